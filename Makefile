@@ -1,0 +1,73 @@
+# Every target installs what it needs into build/. Simulated boards need root on x86-64 Debian or Ubuntu.
+NAME ?= default
+
+TOOLS := build/venv/tools
+DEV := build/venv/dev
+READY := $(DEV)/.ready $(foreach core,2.16 newest,build/venv/core-$(core)/.ready) build/python/3.6/.ready
+
+export PATH := $(CURDIR)/$(DEV)/bin:$(PATH)
+export ANSIBLE_HOME := $(CURDIR)/build/ansible
+export MOLECULE_GLOB := molecule/*/molecule.yml
+.DEFAULT_GOAL := test
+.NOTPARALLEL:
+.SECONDARY:
+.PHONY: demo test test-full lint unit integration scenario docs lock clean host-tools
+
+demo: $(DEV)/.ready host-tools
+	python -m tests.boards.demo
+
+test: lint unit integration scenario
+
+test-full: test
+	pytest tests/slow
+
+lint: $(DEV)/.ready
+	ruff check .
+	ruff format --check .
+	mypy --package ansible_collections.edgeml.jetson.plugins
+	mypy playbooks/callback_plugins
+	ansible-lint
+
+unit: $(READY) host-tools
+	pytest tests/unit
+
+integration: $(READY) host-tools
+	python -m tests.boards build nano xavier orin
+	pytest --numprocesses 2 --dist loadfile tests/integration
+
+scenario: $(DEV)/.ready host-tools
+	molecule test --scenario-name $(NAME)
+
+docs: $(DEV)/.ready
+	python -m tests.compatibility_page
+
+lock: $(TOOLS)/.ready
+	for pair in tools:3.10 dev:3.12 core-2.16:3.12 core-newest:3.13; do \
+	  $(TOOLS)/bin/uv pip compile --quiet --upgrade --generate-hashes --no-header --no-annotate \
+	    --python-platform x86_64-manylinux_2_28 --python-version $${pair#*:} \
+	    tests/requirements/$${pair%:*}.in --output-file tests/requirements/$${pair%:*}.txt || exit; \
+	done
+
+clean:
+	if [ -e $(DEV)/.ready ] && command -v podman >/dev/null; then python -m tests.boards purge; fi
+	rm -rf build
+
+host-tools:
+	@tests/boards/install-host-tools
+
+$(TOOLS)/.ready: tests/requirements/tools.txt
+	@python3 -c 'import ensurepip' 2>/dev/null || tests/boards/install-host-tools python3-venv
+	python3 -m venv --clear $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet --require-hashes --requirement $<
+	touch $@
+
+build/python/%/.ready: tests/boards/pythons.py | $(TOOLS)/.ready
+	$(TOOLS)/bin/python tests/boards/pythons.py $* $(@D)
+	touch $@
+
+$(DEV)/.ready build/venv/core-2.16/.ready: build/python/3.12/.ready
+build/venv/core-newest/.ready: build/python/3.13/.ready
+build/venv/%/.ready: tests/requirements/%.txt
+	$(TOOLS)/bin/uv venv --quiet --clear --python $(dir $(filter build/python/%,$^))bin/python3 $(@D)
+	$(TOOLS)/bin/uv pip sync --quiet --compile-bytecode --require-hashes --python $(@D)/bin/python $<
+	touch $@

@@ -1,0 +1,28 @@
+---
+namespace: edgeml
+name: jetson
+version: 0.1.0
+readme: README.md
+authors:
+  - The edgeml.jetson maintainers
+description: Take a mixed fleet of NVIDIA Jetsons to a working, checked CUDA PyTorch.
+license:
+  - GPL-3.0-or-later
+tags: [linux, tools, jetson, nvidia, cuda, pytorch]
+dependencies: {}
+build_ignore:
+  - ".*"
+  - "*.tar.gz"
+  - "*/__pycache__"
+  - "*venv*"
+  - Makefile
+  - build
+  - collections
+  - env
+  - group_vars
+  - host_vars
+  - inventories/simulated
+  - jetsons
+  - molecule
+  - pyproject.toml
+  - tests

@@ -1,0 +1,9 @@
+---
+ansible_user: jetson
+ansible_ssh_private_key_file: "{{ inventory_dir }}/../../build/boards/id_ed25519"
+ansible_ssh_common_args: -oStrictHostKeyChecking=no -oUserKnownHostsFile=/dev/null -oLogLevel=ERROR
+
+jetson_cache_dir: "{{ inventory_dir }}/../../build/boards/simulated/store"
+# The shipped JetPack 5 and 6 defaults, pointed at stand-in files.
+jetson_pytorch_wheels: "{{ lookup('ansible.builtin.file', inventory_dir ~ '/../../build/boards/simulated/wheels.json') | from_json }}"
+jetson_verify_require_gpu: false

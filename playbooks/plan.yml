@@ -1,0 +1,17 @@
+---
+- name: Show what each Jetson would get
+  hosts: "{{ __jetson_targets }}"
+  gather_facts: false
+  vars_files: [vars/targets.yml]
+  vars:
+    __jetson_summary: plan
+  tasks:
+    - name: Make the plan
+      ansible.builtin.import_role:
+        name: edgeml.jetson.preflight
+        tasks_from: plan
+
+    - name: Refuse a board that nothing fits
+      ansible.builtin.fail:
+        msg: "{{ inventory_hostname }}: {{ __jetson.refusal }}"
+      when: __jetson.refusal is not none

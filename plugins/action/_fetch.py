@@ -1,0 +1,36 @@
+"""Brings the plan's files into the store, looks inside them, and completes the plan with what they hold."""
+
+from typing import Any
+
+from ..module_utils._errors import Refusal
+from ..plugin_utils._action import BoardAction, plan_result
+from ..plugin_utils._inspection import inspector
+from ..plugin_utils._planner import Knowledge, Planner
+from ..plugin_utils._resolve import Board
+from ..plugin_utils._store import Store
+
+
+class ActionModule(BoardAction):
+    def act(self) -> dict[str, Any]:
+        earlier = self.registered("__jetson")
+        if earlier["refusal"]:
+            raise Refusal(earlier["refusal"])
+        settings, key = self.read_settings()
+        planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), Store(settings.cache_dir)
+        facts, entry = planner.knowledge.facts, planner.choice.entry if planner.choice else None
+        board = Board(facts["l4t"], facts["soc"], facts["machine"], planner.python)
+        unopened = []
+        for file in planner.torch_plan()[1]:
+            expected = planner.sha256_of(file)
+            if self._task.check_mode and not (expected and store.holds(expected)):
+                unopened.append(file.filename)
+                continue
+            planner.knowledge.files[file.origin] = store.obtain(file, expected, inspector(file, entry, board), self.say)
+        result = plan_result(planner, key)
+        if result["refusal"]:
+            raise Refusal(result["refusal"])
+        if unopened:
+            result["jetson_report"]["notes"].append(
+                f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(unopened)}."
+            )
+        return {**result, "privileged": earlier["privileged"]}

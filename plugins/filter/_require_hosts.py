@@ -1,0 +1,35 @@
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+DOCUMENTATION = r"""
+name: _require_hosts
+short_description: Fail on a host pattern that matches nothing (internal)
+author: The edgeml.jetson maintainers
+description: [Used by this collection's playbooks. It may change in any release.]
+options:
+  _input: {description: The pattern., type: raw, required: true}
+  matched: {description: The hosts that it matches., type: list, elements: str, required: true}
+  limit: {description: The value of --limit., type: str, required: true}
+  within_limit: {description: The hosts that the limit matches., type: list, elements: str, required: true}
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+
+
+def require_hosts(pattern: str, matched: Sequence[str], limit: str, within_limit: Sequence[str]) -> str:
+    """Left alone, Ansible warns and exits 0."""
+    if not matched:
+        raise AnsibleFilterError(
+            f"No host matches '{pattern}'. Check the inventory given with -i, and jetson_hosts if you set it."
+        )
+    # The inventory lookup cannot read a limit of the form @file.
+    if "@" not in limit and not set(matched) & set(within_limit):
+        raise AnsibleFilterError(f"No host matches both '{pattern}' and --limit '{limit}'. Widen one of them.")
+    return pattern
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {"_require_hosts": require_hosts}

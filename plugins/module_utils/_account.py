@@ -1,0 +1,87 @@
+"""Acting as an ordinary user from a module that runs as root.
+
+Ansible's become_user would need acl on the board, and would miss groups that were added a moment ago.
+"""
+
+import contextlib
+import grp
+import os
+import pwd
+from typing import Dict, Iterator, List
+
+from ._errors import Refusal
+
+GPU_GROUPS = ("video", "render")
+
+
+def gpu_groups() -> List[grp.struct_group]:
+    found = []
+    for name in GPU_GROUPS:
+        with contextlib.suppress(KeyError):
+            found.append(grp.getgrnam(name))
+    return found
+
+
+class Account:
+    def __init__(self, name: str) -> None:
+        try:
+            entry = pwd.getpwnam(name)
+        except KeyError:
+            raise Refusal(f"There is no user {name!r} on this board. Create it, or correct jetson_user.") from None
+        self.name, self.uid, self.gid, self.home = name, entry.pw_uid, entry.pw_gid, entry.pw_dir
+        self.groups = os.getgrouplist(name, self.gid)
+        self._switches = os.getuid() == 0 and self.uid != 0
+
+    def require_reachable(self) -> None:
+        if os.getuid() not in (0, self.uid):
+            raise Refusal(f"Only root can act as {self.name}. Run this task with become.")
+
+    def environment(self) -> Dict[str, str]:
+        return dict(os.environ, HOME=self.home, USER=self.name, LOGNAME=self.name)
+
+    def become(self) -> None:
+        """For a child process, between fork and exec."""
+        if self._switches:
+            os.seteuid(0)
+            os.setgroups(self.groups)
+            os.setgid(self.gid)
+            os.setuid(self.uid)
+
+    @contextlib.contextmanager
+    def acting(self) -> Iterator[None]:
+        """Touch the user's files with the user's rights, so that no link of theirs can lead root astray."""
+        if not self._switches or os.geteuid() != 0:
+            yield
+            return
+        groups, gid = os.getgroups(), os.getegid()
+        os.setgroups(self.groups)
+        os.setegid(self.gid)
+        os.seteuid(self.uid)
+        try:
+            yield
+        finally:
+            os.seteuid(0)
+            os.setegid(gid)
+            os.setgroups(groups)
+
+    def make_folder(self, path: str) -> None:
+        """Create a folder for the user. New parents belong to whoever owns the folder above them."""
+        ancestor = path
+        while not os.path.exists(ancestor):
+            ancestor = os.path.dirname(ancestor)
+        if os.stat(ancestor).st_uid == self.uid:
+            with self.acting():
+                os.makedirs(path, exist_ok=True)
+        else:
+            os.makedirs(path, exist_ok=True)
+            os.chown(path, self.uid, self.gid)
+
+    def take_over(self, folder: str) -> None:
+        """Give the user a whole tree. A file with a second name elsewhere keeps its owner."""
+        for _, _, names, descriptor in os.fwalk(os.path.realpath(folder)):
+            if os.fstat(descriptor).st_uid != self.uid:
+                os.fchown(descriptor, self.uid, self.gid)
+            for name in names:
+                status = os.stat(name, dir_fd=descriptor, follow_symlinks=False)
+                if status.st_uid != self.uid and status.st_nlink == 1:
+                    os.chown(name, self.uid, self.gid, dir_fd=descriptor, follow_symlinks=False)

@@ -1,0 +1,73 @@
+"""Changes to a board: atomic, reported, and only predicted in check mode."""
+
+import contextlib
+import os
+import stat
+import tempfile
+from typing import Dict, List, Optional
+
+BLOCK_START = "# BEGIN edgeml.jetson\n"
+BLOCK_END = "# END edgeml.jetson\n"
+
+
+def read_text(path: str) -> Optional[str]:
+    try:
+        with open(path, encoding="utf-8", errors="surrogateescape", newline="") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_atomically(path: str, text: str) -> None:
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(prefix=".jetson-", dir=os.path.dirname(path))
+    try:
+        with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fchmod(descriptor, stat.S_IMODE(os.stat(path).st_mode) if os.path.exists(path) else 0o644)
+            os.fsync(descriptor)
+        os.replace(temporary, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def with_block(text: str, block: str, at_top: bool = False) -> str:
+    """The text with our marked block in it once; every other line stays as it is."""
+    marked = BLOCK_START + block + BLOCK_END
+    before, _, rest = text.partition(BLOCK_START)
+    if BLOCK_END in rest:
+        return before + marked + rest.partition(BLOCK_END)[2]
+    if at_top:
+        return marked + text
+    return text + ("\n" if text and not text.endswith("\n") else "") + marked
+
+
+class Changes:
+    def __init__(self, check_mode: bool) -> None:
+        self.check_mode = check_mode
+        self.made: List[str] = []
+        self.diffs: List[Dict[str, str]] = []
+        self.warnings: List[str] = []
+
+    def begin(self, description: str) -> bool:
+        """Report a change, and say whether to carry it out."""
+        self.made.append(description)
+        self.diffs.append({"prepared": description})
+        return not self.check_mode
+
+    def write(self, path: str, text: Optional[str]) -> None:
+        """Make a file hold this text, or remove it for None."""
+        before = read_text(path)
+        if before == text:
+            return
+        self.made.append(f"remove {path}" if text is None else f"write {path}")
+        self.diffs.append({"before_header": path, "after_header": path, "before": before or "", "after": text or ""})
+        if self.check_mode:
+            return
+        if text is None:
+            os.unlink(path)
+        else:
+            write_atomically(path, text)

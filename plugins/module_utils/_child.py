@@ -1,0 +1,127 @@
+"""Child processes: commands, and probes that may crash or hang."""
+
+import contextlib
+import inspect
+import json
+import os
+import select
+import signal
+import subprocess
+import tempfile
+import time
+from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence
+
+from ._account import Account
+from ._errors import last_lines
+
+KEPT_OUTPUT_BYTES = 8192
+
+# The answer has a pipe of its own, out of reach of what an import prints. _exit skips threads and exit handlers.
+_PROBE_MAIN = """
+import sys
+sys.path[:] = [entry for entry in sys.path if entry]
+import json, os
+{source}
+os.set_inheritable({descriptor}, False)
+arguments = json.loads(sys.argv.pop())
+answer = json.dumps({name}(*arguments))
+with open({descriptor}, "w") as pipe:
+    pipe.write(answer + "\\n")
+os._exit(0)
+"""
+
+
+class Finished(NamedTuple):
+    status: int
+    output: str
+
+
+class Outcome(NamedTuple):
+    answer: Optional[Dict[str, Any]] = None
+    problem: Optional[str] = None
+    signal: Optional[str] = None
+    timed_out: bool = False
+
+
+def _start(
+    argv: Sequence[str], account: Optional[Account], variables: Dict[str, str], output: Any, **options: Any
+) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        argv,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=subprocess.STDOUT,
+        cwd="/",
+        env={**(account.environment() if account else os.environ), **variables},
+        preexec_fn=account.become if account else None,
+        start_new_session=True,
+        **options,
+    )
+
+
+def run_command(argv: Sequence[str], account: Optional[Account] = None, **variables: str) -> Finished:
+    """With a session and an output file of its own, the command outlives a dropped connection."""
+    with tempfile.TemporaryFile() as output:
+        status = _start(argv, account, {"LC_ALL": "C.UTF-8", "LANGUAGE": "C", **variables}, output).wait()
+        output.seek(0)
+        return Finished(status, output.read().decode("utf-8", "replace"))
+
+
+def _signal_name(number: int) -> str:
+    try:
+        return signal.Signals(number).name
+    except ValueError:
+        return f"signal {number}"
+
+
+def _await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: IO[bytes], timeout: float) -> Outcome:
+    deadline = time.monotonic() + timeout
+    received = {answers: b"", output: b""}
+    pipes = [answers, output]
+    while True:
+        status = child.poll()  # Before reading, so that the last words of a dead child are still collected.
+        for pipe in select.select(pipes, [], [], 0.05 if status is None else 0)[0]:
+            chunk = os.read(pipe.fileno(), 1 << 20)
+            received[pipe] += chunk
+            if not chunk:
+                pipes.remove(pipe)
+        received[output] = received[output][-KEPT_OUTPUT_BYTES:]
+        if received[answers].endswith(b"\n"):
+            return Outcome(answer=json.loads(received[answers].splitlines()[0].decode()))
+        if status is not None:
+            killer = _signal_name(-status) if status < 0 else None
+            ending = f"it was killed by {killer}" if killer else f"it exited with status {status}"
+            said = last_lines(received[output].decode("utf-8", "replace"), 3)
+            return Outcome(problem=f"{ending}: {said}" if said else ending, signal=killer)
+        if time.monotonic() > deadline:
+            return Outcome(problem=f"it did not finish in {timeout:g} seconds", timed_out=True)
+
+
+def run_probe(
+    python: str,
+    probe: Callable[..., Dict[str, Any]],
+    *arguments: Any,
+    account: Optional[Account] = None,
+    timeout: float = 120,
+) -> Outcome:
+    """Call a self-contained function under another Python, and leave no process behind."""
+    read_end, write_end = os.pipe()
+    program = _PROBE_MAIN.format(source=inspect.getsource(probe), name=probe.__name__, descriptor=write_end)
+    with open(read_end, "rb", buffering=0) as answers:
+        try:
+            argv = [python, "-B", "-c", program, json.dumps(arguments)]
+            child = _start(argv, account, {}, subprocess.PIPE, pass_fds=[write_end])
+        except OSError as error:
+            return Outcome(problem=f"{python} cannot be run: {error.strerror}")
+        finally:
+            os.close(write_end)
+        assert child.stdout is not None
+        try:
+            return _await_answer(child, answers, child.stdout, timeout)
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            # A process stuck in the GPU driver ignores even SIGKILL.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(2)
+            child.stdout.close()

@@ -1,0 +1,59 @@
+"""Makes one toolkit the board's own, and lets a user reach the GPU."""
+
+import os
+from typing import Any, Dict, Optional
+
+from ._account import Account, gpu_groups
+from ._changes import Changes
+from ._child import run_command
+from ._errors import Refusal, last_lines
+from ._shell import MANAGED, cuda_variables, environment_file, shell_script, write_profile
+from ._toolkits import Toolkit, toolkit_named
+
+ENVIRONMENT_FILE = "/etc/jetson/cuda.env"
+# Sorts before the toolkits' own 000_cuda.conf in any locale, so that the chosen toolkit wins a shared soname.
+LOADER_FILE = "/etc/ld.so.conf.d/000-0-edgeml-jetson.conf"
+LOADER_CACHE = "/etc/ld.so.cache"
+
+
+def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit]:
+    """In check mode, a toolkit that apt has yet to install is taken to be where apt puts it."""
+    toolkit = toolkit_named(version)
+    if toolkit is None and version and check_mode:
+        home = f"/usr/local/cuda-{version}"
+        return Toolkit(version, home, True, f"{home}/lib64", None)
+    return toolkit
+
+
+def _run(*argv: str) -> None:
+    finished = run_command(argv)
+    if finished.status:
+        raise Refusal(f"{' '.join(argv)} failed:\n{last_lines(finished.output)}\nPut that right and run again.")
+
+
+def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:
+    changes.write(LOADER_FILE, f"{MANAGED}{toolkit.library_folder}\n" if toolkit else None)
+    if not os.path.exists(LOADER_FILE):
+        return
+    stale = not os.path.exists(LOADER_CACHE) or os.path.getmtime(LOADER_CACHE) < os.path.getmtime(LOADER_FILE)
+    if stale and changes.begin("refresh the library cache"):
+        _run("/sbin/ldconfig")
+
+
+def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, changes: Changes) -> Dict[str, Any]:
+    toolkit = chosen_toolkit(version, changes.check_mode)
+    if version and toolkit is None:
+        raise Refusal(
+            f"dpkg lists CUDA {version} as installed, but /usr/local/cuda-{version} has neither nvcc nor libcudart. "
+            "Reinstall the toolkit's packages on the board and run again."
+        )
+    variables = cuda_variables(toolkit, capability)
+    write_profile("cuda", shell_script(variables), changes)
+    changes.write(ENVIRONMENT_FILE, environment_file(variables))
+    _register_libraries(toolkit, changes)
+
+    account = Account(user)
+    lacking = [group.gr_name for group in gpu_groups() if group.gr_gid not in account.groups]
+    if lacking and changes.begin(f"add {user} to {' and '.join(lacking)}"):
+        _run("/usr/sbin/usermod", "--append", "--groups", ",".join(lacking), "--", user)
+    return {"groups_added": lacking}

@@ -1,0 +1,119 @@
+"""Functions that run_probe sends, as source, to another Python. Each imports what it needs itself."""
+
+from typing import Any, Dict
+
+
+def python_version() -> "Dict[str, Any]":
+    import platform
+
+    return {"version": platform.python_version()}
+
+
+def interpreter() -> "Dict[str, Any]":
+    import importlib.util
+    import os
+    import platform
+    import sys
+
+    def has(module: str) -> bool:
+        try:
+            return importlib.util.find_spec(module) is not None
+        except ImportError:
+            return False
+
+    return {
+        "version": platform.python_version(),
+        "glibc": (os.confstr("CS_GNU_LIBC_VERSION") or "").split(" ")[-1],
+        "has_venv": has("venv"),
+        # pip relies on distutils until Python 3.10, and Ubuntu packages it apart.
+        "lacks_distutils": sys.version_info[:2] < (3, 10) and not has("distutils.core"),
+    }
+
+
+def system_packages() -> "Dict[str, Any]":
+    """What the board's own Python can import."""
+    import importlib
+    import importlib.util
+    import os
+    import site
+    import sys
+
+    torch = importlib.util.find_spec("torch")
+    found: Dict[str, Any] = {"has_torch": bool(torch and torch.loader and torch.has_location)}
+    sys.path[:] = [entry for entry in sys.path if entry != site.getusersitepackages()]
+    for name in ("numpy", "cv2"):
+        try:
+            path = str(getattr(importlib.util.find_spec(name), "origin", ""))
+            folder = os.path.dirname(os.path.dirname(path) if path.endswith("__init__.py") else path)
+            found[name] = {"version": str(importlib.import_module(name).__version__), "folder": folder}
+        except Exception:
+            found[name] = None
+    return found
+
+
+def driver_capability() -> "Dict[str, Any]":
+    import ctypes
+
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return {}
+    device, major, minor = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
+    major_attribute, minor_attribute = 75, 76
+    failed = (
+        driver.cuInit(0)
+        or driver.cuDeviceGet(ctypes.byref(device), 0)
+        or driver.cuDeviceGetAttribute(ctypes.byref(major), major_attribute, device)
+        or driver.cuDeviceGetAttribute(ctypes.byref(minor), minor_attribute, device)
+    )
+    return {} if failed else {"capability": f"{major.value}.{minor.value}"}
+
+
+def import_package(name: str) -> "Dict[str, Any]":
+    import contextlib
+    import importlib
+
+    try:
+        package = importlib.import_module(name)
+    except BaseException as error:
+        absent = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}.")
+        return {"status": "missing" if absent else "error", "error": f"{type(error).__name__}: {error}"[:4000]}
+    found: Dict[str, Any] = {"status": "ok"}
+    # Lazy packages run code on any attribute, and a failure there is no failure to import.
+    with contextlib.suppress(Exception):
+        found["path"] = str(getattr(package, "__file__", None) or next(iter(package.__path__)))
+    with contextlib.suppress(Exception):
+        found["version"] = str(package.__version__)
+    if "version" not in found:
+        with contextlib.suppress(Exception):
+            found["version"] = importlib.import_module("importlib.metadata").version(name)
+    if name == "torch":
+        with contextlib.suppress(Exception):
+            found["gpu_archs"] = package._C._cuda_getArchFlags().split()
+    return found
+
+
+def torch_product(device: str) -> "Dict[str, Any]":
+    """Multiply two matrices on a device. An addition would not reach cuBLAS."""
+    import contextlib
+    import importlib
+
+    try:
+        torch = importlib.import_module("torch")
+        found: Dict[str, Any] = {"imports": True, "version": str(torch.__version__)}
+    except Exception as error:
+        return {"imports": False, "result": "failed", "reason": f"{type(error).__name__}: {error}"[:4000]}
+    with contextlib.suppress(Exception):
+        found["cuda"] = torch.version.cuda
+        found["gpu_archs"] = torch._C._cuda_getArchFlags().split()
+    try:
+        if device == "cuda" and not torch.cuda.is_available():
+            reason = "torch finds no GPU" if found.get("cuda") else "this torch was built without CUDA"
+            return dict(found, result="unavailable", reason=reason)
+        left = torch.tensor([[1.0, 2.0], [3.0, 4.0]], device=device)
+        product = (left @ left).cpu().tolist()
+    except Exception as error:
+        return dict(found, result="failed", reason=f"{type(error).__name__}: {error}"[:4000])
+    if product != [[7.0, 10.0], [15.0, 22.0]]:
+        return dict(found, result="failed", reason=f"a matrix product gave {product}, not [[7, 10], [15, 22]]")
+    return dict(found, result="passed")

@@ -1,0 +1,113 @@
+"""Everything about a board that the plan depends on, apart from its facts. Reads only."""
+
+import os
+import shutil
+from typing import Any, Dict, Optional
+
+from . import _probes
+from ._account import Account
+from ._changes import read_text
+from ._child import run_probe
+from ._detect import SYSTEM_PYTHON
+from ._distributions import PAIR, brings_own_cuda, fingerprint
+from ._errors import Refusal
+from ._filesystems import bytes_under, default_data_dir, refuse_unmounted, room_at
+from ._libraries import unpacked_libraries
+from ._root import Root
+from ._toolkits import find_toolkits
+from ._venv import Environment, read_state, storage_for
+from ._versions import leading, numbers
+
+_OTHER_PATH = "Set jetson_pytorch_venv to another path, or move this one away."
+
+
+def _absolute(path: str, account: Account) -> str:
+    if path == "~" or path.startswith("~/"):
+        path = account.home + path[1:]
+    expanded = os.path.normpath(os.path.expanduser(path))
+    if not os.path.isabs(expanded):
+        raise Refusal(f"{path} names no user's home on this board. Give an absolute path.")
+    return expanded
+
+
+def _interpreter(python: str, account: Account, way_out: str) -> Dict[str, Any]:
+    executable = shutil.which(python) or python
+    outcome = run_probe(executable, _probes.interpreter, account=account)
+    if outcome.answer is None:
+        raise Refusal(f"{python} is no working Python 3.6 or later ({outcome.problem}). {way_out}")
+    return dict(outcome.answer, executable=executable)
+
+
+def _is_finished_environment(path: str) -> bool:
+    if os.path.islink(path) and not os.path.exists(path):
+        raise Refusal(f"{path} points to {os.readlink(path)}, which is gone. Mount its drive, or delete the link.")
+    if not os.path.exists(path) or read_state(path).get("creating"):
+        return False
+    if os.path.isfile(os.path.join(path, "pyvenv.cfg")):
+        return True
+    if not os.path.isdir(path) or set(os.listdir(path)) - {"jetson", "lost+found"}:
+        raise Refusal(f"{path} exists and is not a virtual environment. {_OTHER_PATH}")
+    return False
+
+
+def _python(path: str, exists: bool, wanted: Optional[str], account: Account) -> Dict[str, Any]:
+    if wanted and wanted.startswith("~"):
+        wanted = _absolute(wanted, account)
+    way_out = "Install it, or correct jetson_pytorch_python."
+    if not exists:
+        return _interpreter(wanted if wanted and wanted != "python3" else SYSTEM_PYTHON, account, way_out)
+    python = _interpreter(os.path.join(path, "bin", "python"), account, _OTHER_PATH)
+    version = leading(python["version"], 2)
+    if not os.path.isdir(os.path.join(path, "lib", f"python{version}")):
+        raise Refusal(f"{path} was made for another Python than the {version} that it now runs. {_OTHER_PATH}")
+    if wanted and leading(_interpreter(wanted, account, way_out)["version"], 2) != version:
+        raise Refusal(f"{path} runs Python {version}, which is not jetson_pytorch_python ({wanted}). {_OTHER_PATH}")
+    return python
+
+
+def _packages(environment: Environment) -> Dict[str, Any]:
+    present = environment.distributions()
+    return {
+        name: {
+            "version": present[name].version,
+            "intact": environment.is_intact(present[name]),
+            "brings_cuda": brings_own_cuda(present[name].requires),
+        }
+        for name in PAIR
+        if name in present
+    }
+
+
+def survey(user: str, venv: str, data_dir: Optional[str], python: Optional[str]) -> Dict[str, Any]:
+    account = Account(user)
+    path = _absolute(venv, account)
+    data = _absolute(data_dir, account) if data_dir else default_data_dir()
+    for place in (path, data):
+        refuse_unmounted(place)
+    exists = _is_finished_environment(path)
+    interpreter = _python(path, exists, python, account)
+    environment = Environment(path, interpreter["version"])
+    owner = os.stat(environment.site_packages).st_uid if exists else account.uid
+    storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
+    pip = environment.distributions().get("pip")
+    places = {"storage": storage, "staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    return {
+        "user": user,
+        "data_dir": data,
+        "staging": staging,
+        "staged_bytes": bytes_under(staging),
+        "python": interpreter,
+        "venv": {
+            "path": path,
+            "storage": storage,
+            "exists": exists,
+            "writable": environment.state["owned"] or account.uid in (0, owner),
+            "state": environment.state,
+            "packages": _packages(environment),
+            "pip": list(numbers(pip.version or "")) if pip and fingerprint(pip) else [],
+            "libraries": unpacked_libraries(environment),
+        },
+        "toolkits": {found.version: {"compat": bool(found.compat_folder)} for found in find_toolkits(Root(), [])},
+        "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
+        "room": {name: room_at(place) for name, place in places.items()},
+    }

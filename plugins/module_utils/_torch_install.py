@@ -1,0 +1,176 @@
+"""The three steps that bring an environment to its plan. Between them the controller sends files."""
+
+import copy
+import os
+import re
+import tempfile
+from typing import Any, Dict, List, Sequence
+
+from ._account import Account
+from ._changes import Changes, read_text, write_atomically
+from ._distributions import fingerprint, requirement_name, wheel_identity
+from ._errors import Refusal
+from ._hashes import file_sha256
+from ._libraries import library_folder, unpack
+from ._pip import Pip, without_address
+from ._staging import Staging, refuse_without_room
+from ._torch_settings import write_settings
+from ._torch_target import Target
+from ._venv import STATE_FILE
+
+
+def _record(target: Target, changes: Changes) -> None:
+    plan, environment = target.plan, target.environment
+    environment.state.update(recipe=plan["recipe"], without_torchvision="torchvision" not in target.pair_versions())
+    with target.account.acting():
+        changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
+
+
+def _is_satisfied(target: Target) -> bool:
+    state = target.environment.state
+    new_addresses = [line for line in target.plan["requirements"] if "@" in line and line not in state["requirements"]]
+    if state["installing"] or new_addresses:
+        return False
+    return Pip(target.environment, target.account, tempfile.gettempdir()).is_satisfied(
+        target.requirements(), target.constraints()
+    )
+
+
+def _needs_pip(target: Target) -> bool:
+    pip, wanted = target.environment.distributions().get("pip"), target.plan["pip"]
+    return bool(wanted) and not (pip and pip.version == wanted["version"] and fingerprint(pip))
+
+
+def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
+    """Make the environment and say what it lacks. Where it lacks nothing, this is the only step."""
+    plan, environment, account = target.plan, target.environment, target.account
+    staging = Staging(plan["staging"])
+    exists = os.path.exists(environment.python) and not environment.state.get("creating")
+    if not exists and changes.begin(f"create the environment {environment.path}"):
+        environment.create(plan["venv"]["storage"], plan["python"]["executable"], account)
+    if exists and target.owned and os.stat(environment.path).st_uid != account.uid:
+        if not changes.begin(f"give {environment.path} to {account.name}"):
+            return {"pending": False}
+        account.take_over(environment.path)
+
+    wheels = target.pending_wheels()
+    files = [*wheels.values(), *target.pending_libraries(), *([plan["pip"]] if _needs_pip(target) else [])]
+    if not files:
+        write_settings(target, changes)
+        if _is_satisfied(target):
+            environment.state["requirements"] = plan["requirements"]
+            _record(target, changes)
+            if os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
+                staging.close()
+            return {"pending": False}
+
+    names = [file["filename"] for file in files]
+    if not changes.begin(f"install {', '.join([*names, 'Python dependencies'])} in {environment.path}"):
+        if files:
+            write_settings(target, changes)
+        return {"pending": False}
+    if target.owned:
+        account.take_over(environment.path)  # "sudo pip" leaves files that the user cannot replace.
+    with account.acting():
+        if environment.state["installing"]:
+            environment.clear_debris()
+    return {
+        "pending": True,
+        "files": [{"filename": file["filename"], "sha256": file["sha256"]} for file in files],
+        "inbox": staging.inbox,
+        "staged": staging.open(Account(plan["login"]), account),
+        "present": {name: found.version for name, found in environment.distributions().items()},
+        "kind": {"requirements": target.requirements(), "constraints": target.constraints()},
+    }
+
+
+def _mark_installing(target: Target) -> None:
+    target.environment.state["installing"] = True
+    with target.account.acting():
+        target.environment.save_state()
+
+
+def _working_pip(target: Target, staging: Staging) -> Pip:
+    pip = Pip(target.environment, target.account, staging.scratch)
+    if _needs_pip(target):
+        wheel = staging.checked(target.plan["pip"])
+        _mark_installing(target)
+        pip.install(["--force-reinstall", wheel], wheel=wheel)
+    return pip
+
+
+def resolve(target: Target) -> Dict[str, Any]:
+    staging = Staging(target.plan["staging"])
+    pip = _working_pip(target, staging)
+    names = pip.resolve(target.requirements(), target.constraints(), target.pair_versions(), staging.resolved)
+    files = [{"filename": name, "sha256": file_sha256(os.path.join(staging.resolved, name))} for name in names]
+    return {"folder": staging.resolved, "files": files}
+
+
+def _unpin_torch(target: Target) -> None:
+    """A prebuilt torchvision may pin the release that our torch is a snapshot of. pip would then fetch that release."""
+    vision = target.environment.distributions()["torchvision"]
+    path = os.path.join(vision.folder, "METADATA")
+    pin = r"^Requires-Dist: torch(?![\w.-])[^;\n]*$"
+    write_atomically(path, re.sub(pin, "Requires-Dist: torch", read_text(path) or "", flags=re.MULTILINE))
+
+
+def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
+    environment, wheel = target.environment, target.plan["install"][name]
+    record = {"sha256": wheel["sha256"], "origin": wheel["origin"], "fingerprint": None}
+    before = copy.deepcopy(environment.state)
+    environment.state["packages"][name] = record
+    if name == "torch":
+        environment.state["recipe"] = target.plan["recipe"]
+    _mark_installing(target)
+    try:
+        pip.install(["--force-reinstall", "--no-deps", path])
+        with target.account.acting():
+            if name == "torchvision":
+                _unpin_torch(target)
+            record["fingerprint"] = fingerprint(environment.distributions()[name])
+    except Refusal:
+        environment.state = before  # pip has put the old package back.
+        raise
+    finally:
+        _mark_installing(target)
+
+
+def _install_dependencies(target: Target, pip: Pip, paths: Sequence[str]) -> None:
+    environment = target.environment
+    by_name = {wheel_identity(os.path.basename(path))[0]: path for path in paths}
+    fresh = set(target.plan["requirements"]) - set(environment.state["requirements"])
+    addressed = [
+        by_name[name] for name in map(requirement_name, filter(lambda line: "@" in line, fresh)) if name in by_name
+    ]
+    if addressed:
+        pip.install(["--force-reinstall", "--no-deps", *addressed])
+    # Ubuntu's own numpy and Pillow would satisfy pip, but are older than what the pair was built against.
+    present = environment.distributions()
+    shadowing = [path for name, path in by_name.items() if target.owned and name not in present]
+    folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
+    pip.install([*folders, *shadowing, *map(without_address, target.requirements())], target.constraints())
+
+
+def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes) -> Dict[str, Any]:
+    plan, environment = target.plan, target.environment
+    staging = Staging(plan["staging"])
+    wheels = {name: staging.checked(wheel) for name, wheel in target.pending_wheels().items()}
+    paths = [staging.checked(file) for file in dependencies]
+    pip = _working_pip(target, staging)
+    for library in target.pending_libraries():
+        archive = staging.checked(library)
+        with target.account.acting():
+            unpack(archive, library_folder(environment, library["sha256"]))
+    refuse_without_room([*wheels.values(), *paths], environment.path)
+
+    _mark_installing(target)
+    for name, path in wheels.items():
+        _install_wheel(target, pip, name, path)
+    write_settings(target, changes)
+    _install_dependencies(target, pip, paths)
+    os.sync()  # The record must not reach the card before the files that it vouches for.
+    environment.state.update(installing=False, requirements=plan["requirements"])
+    _record(target, changes)
+    staging.close()
+    return {}

@@ -1,0 +1,61 @@
+"""Runs the pair in an environment, as its user, and reports what happened."""
+
+import glob
+import os
+from typing import Any, Dict, List
+
+from . import _probes
+from ._account import Account, gpu_groups
+from ._child import run_probe
+from ._distributions import import_name, requirement_name
+from ._errors import Refusal
+from ._gpu_code import TORCHVISION_OPERATORS, mentions_cuda
+from ._imports import import_status
+from ._venv import Environment
+
+# The first CUDA call on a Nano with a slow card takes minutes.
+TIMEOUT_SECONDS = 600
+
+
+def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
+    outcome = run_probe(environment.python, _probes.torch_product, "cuda", account=account, timeout=TIMEOUT_SECONDS)
+    cut_off = outcome.timed_out or outcome.signal == "SIGKILL"
+    return outcome.answer or {"imports": False, "result": "failed", "reason": outcome.problem, "cut_off": cut_off}
+
+
+def _has_cuda_operators(package_file: str) -> bool:
+    site_packages = os.path.dirname(os.path.dirname(package_file))
+    for path in glob.glob(os.path.join(glob.escape(site_packages), TORCHVISION_OPERATORS)):
+        with open(path, "rb") as library:
+            if mentions_cuda(library):
+                return True
+    return False
+
+
+def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
+    """For the choice between keeping and replacing, so with the groups that the user is about to get."""
+    account = Account(user)
+    account.groups += [group.gr_gid for group in gpu_groups()]
+    vision = import_status(environment.python, "torchvision", TIMEOUT_SECONDS, account)
+    vision["cuda"] = bool(vision["path"]) and _has_cuda_operators(vision["path"])
+    return {"torch": _gpu_product(environment, account), "torchvision": vision}
+
+
+def _installed_imports(environment: Environment) -> List[str]:
+    present = environment.distributions()
+    asked = ["numpy", *(requirement_name(line) for line in environment.state["requirements"])]
+    names = [import_name(present[name]) for name in asked if name in present]
+    return list(dict.fromkeys(name for name in names if name))
+
+
+def check_gpu(environment: Environment, user: str) -> Dict[str, Any]:
+    account = Account(user)
+    account.require_reachable()
+    if not os.path.exists(environment.python):
+        raise Refusal(f"There is no environment at {environment.path}. Run site.yml, or correct jetson_pytorch_venv.")
+    without_vision = environment.state.get("without_torchvision") and "torchvision" not in environment.distributions()
+    return {
+        "torch": _gpu_product(environment, account),
+        "pair": ["torch"] if without_vision else ["torch", "torchvision"],
+        "others": _installed_imports(environment),
+    }

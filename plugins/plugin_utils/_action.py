@@ -1,0 +1,94 @@
+"""What the action plugins share."""
+
+import dataclasses
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from ..module_utils._errors import Refusal
+from . import _plan_text as plan_text
+from ._planner import Planner
+from ._report import printable
+from ._settings import DEFAULTS, Settings, read_settings
+from ._store import digest_of
+from ._values import plain
+
+
+class BoardAction(ActionBase):
+    """The actions hand their work on in the registered variable __jetson."""
+
+    def act(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        self.variables = task_vars or {}
+        self.board = str(self.variables["inventory_hostname"])
+        self.result: dict[str, Any] = {"changed": False}
+        try:
+            self.result.update(self.act())
+        except Refusal as refusal:
+            self.result.update(failed=True, msg=f"{self.board}: {refusal}")
+        except OSError as error:
+            self.result.update(failed=True, msg=f"{self.board}: On the controller: {error}. Check jetson_cache_dir.")
+        finally:
+            self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
+        return self.result
+
+    def registered(self, name: str) -> dict[str, Any]:
+        return dict(plain(self.variables.get(name) or {}))
+
+    def read_settings(self) -> tuple[Settings, str]:
+        """The settings, and a key that changes with any of them."""
+        given = {name: self.variables.get(name, default) for name, default in DEFAULTS.items()}
+        given = plain(self._templar.template(given))
+        folders = [str(self.variables[name]) for name in ("inventory_dir", "playbook_dir") if self.variables.get(name)]
+        return read_settings(given, folders), digest_of(repr(given))
+
+    def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
+        answer = self._execute_module(f"edgeml.jetson.{name}", module_args=arguments, task_vars=self.variables)
+        self.result["changed"] |= bool(answer.get("changed"))
+        for key in ("diff", "changes"):
+            if answer.get(key):
+                self.result.setdefault(key, []).extend(answer[key])
+        if answer.get("ansible_facts"):
+            self.result.setdefault("ansible_facts", {}).update(answer["ansible_facts"])
+        if answer.get("failed"):
+            raise Refusal("\n".join(str(answer[key]) for key in ("msg", "module_stderr") if answer.get(key)))
+        return {key: plain(value) for key, value in answer.items() if key != "invocation"}
+
+    def say(self, text: str) -> None:
+        Display().display(printable(f"{self.board}: {text}"))
+
+    def warn(self, text: str) -> None:
+        Display().warning(printable(f"{self.board}: {text}"))
+
+
+def handed_on(earlier: dict[str, Any]) -> dict[str, Any]:
+    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged")}
+
+
+def plan_result(planner: Planner, key: str) -> dict[str, Any]:
+    """A board that can have no torch still has a plan for the other roles, so its refusal is data here."""
+    plan, facts = planner.board_plan(), planner.knowledge.facts
+    cells, notes, cautions, refusal = plan_text.board_cells(facts), [], list(facts["warnings"]), None
+    try:
+        torch_plan, files = planner.torch_plan()
+    except Refusal as error:
+        refusal = str(error)
+    else:
+        plan.update(torch_plan)
+        cells.update(plan_text.cells(planner, plan))
+        notes = plan_text.notes(planner, plan, files)
+        cautions += plan_text.warnings(planner, plan)
+        refusal = plan_text.build_refusal(plan["build"]) if plan["build"] else None
+    return {
+        "key": key,
+        "knowledge": dataclasses.asdict(planner.knowledge),
+        "plan": plan,
+        "refusal": refusal,
+        "cleared": False,
+        "cautions": cautions,
+        "jetson_report": {"cells": cells, "notes": [*notes, *cautions]},
+    }

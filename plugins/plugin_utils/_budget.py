@@ -1,0 +1,58 @@
+"""The most space that a run takes at one time, per filesystem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..module_utils._distributions import brings_own_cuda
+from ..module_utils._errors import Refusal
+from ..module_utils._wheel_size import megabytes
+
+MB = 1_000_000
+RESERVE = 200 * MB
+APT_LISTS = 150 * MB
+# Dependencies are resolved later, on a board, and counted exactly before they are installed. As (wheels, installed).
+USUAL_DEPENDENCIES = (60 * MB, 250 * MB)
+CUDA_DEPENDENCIES = (2600 * MB, 4000 * MB)
+
+
+class Need(NamedTuple):
+    place: str  # One of the survey's places.
+    purpose: str
+    size: int
+
+
+def needs(
+    plan: Mapping[str, Any], files: Sequence[Mapping[str, Any]], apt: Mapping[str, Any], staged: int
+) -> list[Need]:
+    """The old torch is not counted as freed: pip keeps it until the new one is in."""
+    sent = sum(file.get("bytes", 0) for file in files)
+    installed = sum(file.get("installed_bytes", 0) for file in files)
+    if plan["is_new_torch"]:
+        wheels, unpacked = (
+            CUDA_DEPENDENCIES if brings_own_cuda(plan["install"]["torch"]["requires"]) else USUAL_DEPENDENCIES
+        )
+        sent, installed = sent + wheels, installed + unpacked
+    return [
+        Need("staging", "wheels in transit", max(sent - staged, 0)),
+        Need("storage", "the environment", installed),
+        Need("apt_cache", "apt's downloads", apt["download_bytes"] + APT_LISTS if apt["packages"] else 0),
+        Need("system", "apt packages", apt["installed_bytes"]),
+    ]
+
+
+def refuse_shortfall(all_needs: Sequence[Need], room: Mapping[str, Mapping[str, Any]]) -> None:
+    by_device: dict[int, list[Need]] = {}
+    for need in all_needs:
+        if need.size:
+            by_device.setdefault(room[need.place]["device"], []).append(need)
+    problems = []
+    for shared in by_device.values():
+        filesystem, total = room[shared[0].place], sum(need.size for need in shared) + RESERVE
+        if total > filesystem["free"]:
+            parts = ", ".join(f"{megabytes(need.size)} for {need.purpose}" for need in shared)
+            problems.append(
+                f"Too little space on {filesystem['mount']}: {megabytes(total)} is needed ({parts}, "
+                f"{megabytes(RESERVE)} to spare) and {megabytes(filesystem['free'])} is free."
+            )
+    if problems:
+        raise Refusal(" ".join([*problems, "Free some space, or set jetson_data_dir to a folder on a larger drive."]))

@@ -1,0 +1,129 @@
+"""Looks inside wheels and library archives."""
+
+import fnmatch
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.tags import parse_tag
+from packaging.version import InvalidVersion, Version
+
+from ..module_utils._distributions import brings_own_cuda, parse_metadata
+from ..module_utils._elf import HEADER_BYTES, machine_of
+from ..module_utils._errors import Refusal
+from ..module_utils._gpu_code import TORCHVISION_OPERATORS, mentions_cuda
+from ..module_utils._libraries import is_shared_library
+from ..module_utils._versions import leading, numbers
+from ..module_utils._wheel_size import installed_bytes
+from ._entries import Entry, File
+from ._resolve import Board
+from ._wheel_names import WheelName, mismatch
+
+MAX_METADATA_BYTES = 4 << 20
+_CPU_ONLY = (
+    "it is a CPU-only build. Use a wheel that was built with CUDA, or say cuda: none in its entry if you mean it"
+)
+
+
+def _text(wheel: zipfile.ZipFile, pattern: str) -> str:
+    member = next((member for member in wheel.infolist() if re.fullmatch(pattern, member.filename)), None)
+    if member and member.file_size > MAX_METADATA_BYTES:
+        raise Refusal(f"its {member.filename} is larger than the limit of {MAX_METADATA_BYTES:,} bytes")
+    return wheel.read(member).decode("utf-8", "replace") if member else ""
+
+
+def _refuse_other_cpu(name: str, header: bytes, board: Board) -> None:
+    machine = machine_of(header)
+    if machine and machine != board.machine:
+        raise Refusal(f"its {name} is for the CPU {machine}, not {board.machine}")
+
+
+def _refuse_other_platform(wheel: zipfile.ZipFile, project: str, board: Board) -> None:
+    """A file's name is easily changed, so ask what is inside."""
+    lines = re.findall(r"^Tag:\s*(\S+-\S+-\S+)", _text(wheel, r"[^/]+\.dist-info/WHEEL"), re.MULTILINE)
+    if not lines:
+        raise Refusal("it is a zip file but not a wheel: it has no WHEEL file with tags")
+    if reason := mismatch(frozenset().union(*map(parse_tag, lines)), board.python, board.machine):
+        raise Refusal(f"whatever its name says, it {reason}")
+    for name in fnmatch.filter(wheel.namelist(), f"{project}/*.so"):
+        built_for = re.search(r"^[^/]+/_C\.cpython-3(\d+)", name)
+        if built_for and f"3.{built_for[1]}" != board.python:
+            raise Refusal(f"its {name} is for Python 3.{built_for[1]}, not {board.python}")
+        with wheel.open(name) as library:
+            _refuse_other_cpu(name, library.read(HEADER_BYTES), board)
+
+
+def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | None) -> str:
+    found = re.search(r"^cuda\b[^=\n]*=\s*['\"](\d+\.\d+)", _text(wheel, "torch/version.py"), re.MULTILINE)
+    if not found:
+        if declared != "none":
+            raise Refusal(_CPU_ONLY)
+        return "none"
+    if brings_own_cuda(requires) or fnmatch.filter(wheel.namelist(), "torch*/libcudart*"):
+        return "bundled"
+    if declared and numbers(declared) and leading(declared, 1) != leading(found[1], 1):
+        raise Refusal(f"it was built for CUDA {found[1]}, but its entry says {declared}. Correct one of the two")
+    return found[1]
+
+
+def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry) -> None:
+    operators = fnmatch.filter(wheel.namelist(), TORCHVISION_OPERATORS)
+    if operators and entry.cuda != "none" and not any(mentions_cuda(wheel.open(name)) for name in operators):
+        raise Refusal(_CPU_ONLY)
+    for requirement in map(Requirement, requires):
+        pins = [pin.version for pin in requirement.specifier if requirement.name == "torch" and pin.operator == "=="]
+        if pins and leading(pins[0], 2) != leading(entry.torch.version, 2):
+            raise Refusal(f"it was built for torch {pins[0]}, not {entry.torch.version}")
+
+
+def _open_wheel(wheel: zipfile.ZipFile, name: WheelName, entry: Entry | None, board: Board) -> dict[str, Any]:
+    _refuse_other_platform(wheel, name.project, board)
+    metadata = parse_metadata(_text(wheel, r"[^/]+\.dist-info/METADATA"))
+    if metadata.name != name.project or Version(metadata.version or "").release != name.version.release:
+        raise Refusal(f"whatever its name says, it holds {metadata.name} {metadata.version}")
+    contents = {"version": metadata.version, "requires": metadata.requires, "installed_bytes": installed_bytes(wheel)}
+    if entry and name.project == "torch":
+        contents["cuda"] = _torch_cuda(wheel, metadata.requires, entry.cuda)
+    if entry and name.project == "torchvision":
+        _check_torchvision(wheel, metadata.requires, entry)
+    return contents
+
+
+def inspect_wheel(name: WheelName, entry: Entry | None, board: Board, path: Path) -> dict[str, Any]:
+    try:
+        with zipfile.ZipFile(path) as wheel:
+            return {**_open_wheel(wheel, name, entry, board), "bytes": path.stat().st_size}
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        with path.open("rb") as file:
+            starts_well = file.read(2) == b"PK"
+        raise Refusal("it is cut short or damaged" if starts_well else "it is not a wheel") from None
+    except (InvalidVersion, InvalidRequirement) as error:
+        raise Refusal(f"pip would reject its metadata: {error}") from None
+
+
+def inspect_library(board: Board, path: Path) -> dict[str, Any]:
+    size = 0
+    try:
+        with tarfile.open(path) as archive:
+            for member in filter(is_shared_library, archive):
+                if member.isfile() and (library := archive.extractfile(member)):
+                    _refuse_other_cpu(member.name, library.read(HEADER_BYTES), board)
+                    size += member.size
+    except (tarfile.TarError, lzma.LZMAError, zlib.error, EOFError):
+        raise Refusal("it is not a tar archive, or is cut short") from None
+    if not size:
+        raise Refusal("it holds no shared library")
+    return {"installed_bytes": size, "bytes": path.stat().st_size}
+
+
+def inspector(file: File, entry: Entry | None, board: Board) -> Callable[[Path], dict[str, Any]]:
+    if entry and file in entry.libraries:
+        return partial(inspect_library, board)
+    return partial(inspect_wheel, WheelName.parse(file.filename), entry, board)

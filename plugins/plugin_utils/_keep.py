@@ -1,0 +1,48 @@
+"""Whether a torch that is already in the environment is a working CUDA build for this board."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..module_utils._errors import Refusal
+from ..module_utils._l4t import stock_of
+from ..module_utils._versions import numbers
+
+_GPU_BUSY = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|NVML_SUCCESS", re.IGNORECASE)
+
+
+def _has_code_for(archs: Sequence[str], capability: str) -> bool:
+    """Machine code runs on later GPUs of its own major number, and PTX on any later GPU."""
+    major, minor = numbers(capability)
+    for kind, number in re.findall(r"(sm|compute)_(\d+)", " ".join(archs)):
+        built = divmod(int(number), 10)
+        if built <= (major, minor) and (kind == "compute" or built[0] == major):
+            return True
+    return False
+
+
+def _looks_right(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
+    stock, capability = stock_of(facts["l4t"]), facts["gpu"]["compute_capability"]
+    supported = [numbers(version)[0] for version in [*facts["cuda"]["toolkits"], *([stock.cuda] if stock else [])]]
+    if supported and numbers(torch["cuda"])[:1] > (max(supported),):
+        return False
+    return not (torch.get("gpu_archs") and capability) or _has_code_for(torch["gpu_archs"], capability)
+
+
+def torch_works(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
+    """Where the GPU is out of reach for reasons that are not torch's, the build is judged by what it contains."""
+    if torch.get("cut_off"):
+        raise Refusal(
+            f"The environment's torch could not be tried ({torch['reason']}), so it is not replaced. Run again when "
+            "the board is less busy, or set jetson_pytorch_version to replace it."
+        )
+    if not torch["imports"] or not torch.get("cuda"):
+        return False
+    if torch["result"] == "passed":
+        return True
+    no_gpu = torch["result"] == "unavailable" and facts["gpu"]["source"] != "driver"
+    return bool(no_gpu or _GPU_BUSY.search(torch["reason"])) and _looks_right(torch, facts)
+
+
+def torchvision_works(vision: Mapping[str, Any]) -> bool:
+    return bool(vision["status"] == "ok" and vision["cuda"])

@@ -1,0 +1,69 @@
+"""A plan in words: its row of the table, its notes and its warnings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ._entries import File
+from ._planner import Planner
+
+
+def board_cells(facts: Mapping[str, Any]) -> dict[str, str | None]:
+    return {"Module": facts["module"] or facts["model"], "JetPack": facts["jetpack"], "L4T": facts["l4t"]}
+
+
+def build_refusal(tag: str) -> str:
+    return (
+        f"This torch has no prebuilt torchvision: it needs a build from the source tag {tag}, and this collection does "
+        "not compile yet. Give a torchvision wheel with jetson_pytorch_wheels, or choose a version that has one "
+        "(docs/compatibility.md)."
+    )
+
+
+def _is_swapped(planner: Planner, name: str) -> bool:
+    found = planner.venv["packages"].get(name)
+    return name in planner.venv["state"]["packages"] and not (found and found["intact"])
+
+
+def warnings(planner: Planner, plan: Mapping[str, Any]) -> list[str]:
+    lines = []
+    for name, version in plan["keep"].items():
+        if _is_swapped(planner, name):
+            lines.append(
+                f"{name} was swapped for another build, {version}, which is kept. "
+                "Set jetson_pytorch_version to go back to the planned one."
+            )
+    if not plan["from_entry"] and "torchvision" not in {**plan["keep"], **plan["install"]}:
+        lines.append("The kept torch has no torchvision. Set jetson_pytorch_version to install a matching pair.")
+    if planner.settings.data_dir and planner.venv["state"]["owned"] and planner.venv["path"] != planner.venv["storage"]:
+        data_dir = planner.knowledge.survey["data_dir"]
+        if not planner.venv["storage"].startswith(f"{data_dir}/"):
+            lines.append(f"The environment stays in {planner.venv['storage']}; it is not moved to {data_dir}.")
+    return lines
+
+
+def notes(planner: Planner, plan: Mapping[str, Any], files: Sequence[File]) -> list[str]:
+    lines = list(planner.choice.notes) if planner.choice and plan["from_entry"] else []
+    lines += [
+        f"{name} was changed since it was installed, and is put back."
+        for name in plan["install"]
+        if _is_swapped(planner, name)
+    ]
+    for file in files:
+        if not file.sha256 and not file.path:
+            lines.append(f"No hash is published for {file.filename}. The first download's is recorded and enforced.")
+    return lines
+
+
+def cells(planner: Planner, plan: Mapping[str, Any]) -> dict[str, str | None]:
+    def cell(name: str) -> str | None:
+        if name in plan["install"]:
+            return str(plan["install"][name]["version"])
+        return f"{plan['keep'][name]} (kept)" if name in plan["keep"] else None
+
+    need = plan["recipe"]["cuda"]
+    return {
+        "torch": cell("torch"),
+        "torchvision": f"build {plan['build']}" if plan["build"] else cell("torchvision"),
+        "CUDA": need if need in ("bundled", "none") else plan["cuda"]["version"],
+        "Why": planner.choice.reason if planner.choice and plan["from_entry"] else "it works already",
+    }

@@ -1,0 +1,217 @@
+"""A board's plan: a pure function of its facts, the variables, the version map and what is known about the files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..module_utils._errors import Refusal
+from ..module_utils._versions import leading, numbers
+from ._cuda_plan import plan_cuda
+from ._entries import Entry, File, Wheel, pip_for
+from ._keep import torch_works, torchvision_works
+from ._resolve import Board, Choice, choose, known_bounds
+from ._settings import Settings
+
+OLDEST_USABLE_PIP = [21, 3]
+
+
+@dataclass
+class Knowledge:
+    """All that a plan is made from, apart from the variables. Plain data, so that tasks can hand it on."""
+
+    facts: dict[str, Any]
+    login: str
+    survey: dict[str, Any]
+    probe: dict[str, Any] | None  # What happened when the installed pair was tried.
+    files: dict[str, dict[str, Any]]  # By origin: the hash where it is known, and more once a file was opened.
+
+
+def require_jetson(facts: Mapping[str, Any]) -> None:
+    if facts.get("is_jetson", True):
+        return
+    if facts["is_jetson"] is None:
+        found = "it has a release file, but neither a Jetson's device tree nor nvidia-l4t-core, as in a container"
+    else:
+        found = f"it is {facts['model']}" if facts.get("model") else "it has no Jetson device tree and no L4T"
+    raise Refusal(f"This is not a Jetson: {found}. Take it out of the inventory, or name the boards with jetson_hosts.")
+
+
+class Planner:
+    def __init__(self, settings: Settings, knowledge: Knowledge) -> None:
+        self.settings, self.knowledge = settings, knowledge
+        self.venv = knowledge.survey["venv"]
+        self.python = leading(knowledge.survey["python"]["version"], 2)
+        self.choice: Choice | None = None
+        self.no_choice = ""
+        try:
+            board = Board.from_facts(knowledge.facts, self.python)
+            self.choice = choose(board, settings.version, settings.wheels, settings.cuda_version)
+        except Refusal as refusal:
+            self.no_choice = str(refusal)
+
+    def candidate_files(self) -> list[File]:
+        entry = self.choice.entry if self.choice else None
+        return [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
+
+    def sha256_of(self, file: File) -> str | None:
+        """A hash that this controller lacks may be on record on the board."""
+        state = self.venv["state"]
+        records = [*state["packages"].values(), *state.get("recipe", {}).get("libraries", [])]
+        on_board = next((record["sha256"] for record in records if record["origin"] == file.origin), None)
+        return file.sha256 or self.knowledge.files.get(file.origin, {}).get("sha256") or on_board
+
+    def _is_intact(self, name: str) -> bool:
+        return bool(self.venv["packages"].get(name, {}).get("intact"))
+
+    def _was_installed(self, wheel: Wheel) -> bool:
+        record = self.venv["state"]["packages"].get(wheel.name.project)
+        return bool(record and record["sha256"] == self.sha256_of(wheel.file))
+
+    def _is_in_place(self, wheel: Wheel | None) -> bool:
+        return wheel is not None and self._is_intact(wheel.name.project) and self._was_installed(wheel)
+
+    def _may_keep(self, name: str) -> bool:
+        record = self.venv["state"]["packages"].get(name)
+        cut_off = record is not None and record["fingerprint"] is None
+        return name in self.venv["packages"] and not cut_off and self.settings.version is None
+
+    def needs_probe(self) -> bool:
+        entry = self.choice.entry if self.choice else None
+        if entry and self._is_in_place(entry.torch):
+            return (
+                bool(entry.torchvision) and self._may_keep("torchvision") and not self._is_in_place(entry.torchvision)
+            )
+        return self._may_keep("torch")
+
+    def _decide(self) -> tuple[bool, dict[str, Wheel], list[str]]:
+        """Whether torch is the entry's, the wheels to install, and the packages that stay."""
+        entry, probe, present = self.choice.entry if self.choice else None, self.knowledge.probe, self.venv["packages"]
+        vision = entry.torchvision if entry else None
+        in_place = entry is not None and self._is_in_place(entry.torch)
+        if not in_place and probe and self._may_keep("torch") and torch_works(probe["torch"], self.knowledge.facts):
+            same_series = entry and leading(entry.torch.version, 2) == leading(probe["torch"]["version"], 2)
+            usable = "torchvision" in present and probe["torchvision"]["status"] == "ok"
+            if vision and same_series and not usable:
+                return False, {"torchvision": vision}, ["torch"]
+            return False, {}, list(present)
+        if entry is None:
+            raise Refusal(self.no_choice)
+
+        install, keep = ({}, ["torch"]) if in_place else ({"torch": entry.torch}, [])
+        works = probe and self._may_keep("torchvision") and torchvision_works(probe["torchvision"])
+        if self._is_in_place(vision) or (in_place and "torchvision" in present and (vision is None or works)):
+            keep.append("torchvision")
+        elif vision:
+            install["torchvision"] = vision
+        return True, install, keep
+
+    def _file_record(self, file: File) -> dict[str, Any]:
+        return {"filename": file.filename, "sha256": self.sha256_of(file), "origin": file.origin}
+
+    def _wheel_record(self, wheel: Wheel) -> dict[str, Any]:
+        glibc = self.knowledge.survey["python"]["glibc"]
+        if glibc and wheel.name.glibc > numbers(glibc):
+            raise Refusal(
+                f"{wheel.file.filename} needs a newer C library than this board's {glibc}. "
+                "Choose a wheel that was built for this JetPack."
+            )
+        opened = self.knowledge.files.get(wheel.file.origin, {})
+        version = opened.get("version", wheel.version)
+        # pip and uv reject a name whose version differs from the metadata's, so it is sent under one that agrees.
+        filename = "-".join([wheel.name.project, version, *wheel.file.filename.split("-")[-3:]])
+        details = {"filename": filename, "version": version, "requires": opened.get("requires", [])}
+        return {**self._file_record(wheel.file), **details}
+
+    def _entry_recipe(self, entry: Entry) -> dict[str, Any]:
+        recorded = self.venv["state"].get("recipe", {}) if self._is_in_place(entry.torch) else {}
+        built_for = self.knowledge.files.get(entry.torch.file.origin, {}).get("cuda") or recorded.get("cuda")
+        return {
+            "cuda": entry.cuda or built_for or "bundled",  # Until the wheel is opened, no toolkit is called for.
+            "cudnn": entry.cudnn,
+            "apt": entry.apt,
+            "constraints": list(dict.fromkeys([*entry.constraints, *known_bounds(entry.torch.version, self.python)])),
+            "libraries": [self._file_record(file) for file in entry.libraries],
+        }
+
+    def _kept_recipe(self) -> dict[str, Any]:
+        recorded = self.venv["state"].get("recipe", {})
+        libraries = [
+            library for library in recorded.get("libraries", []) if library["sha256"] in self.venv["libraries"]
+        ]
+        if self._is_intact("torch"):
+            return {**recorded, "libraries": libraries}
+        torch = (self.knowledge.probe or {})["torch"]
+        cuda = leading(torch["cuda"], 2)
+        uses_toolkit = cuda in self.knowledge.survey["toolkits"] and not self.venv["packages"]["torch"]["brings_cuda"]
+        return {
+            "cuda": cuda if uses_toolkit else "bundled",
+            "cudnn": None,
+            "apt": [],
+            "constraints": known_bounds(torch["version"], self.python),
+            "libraries": libraries,
+        }
+
+    def _pip(self) -> Wheel | None:
+        pip = pip_for(self.python)
+        ours = self.venv["state"]["owned"] or not self.venv["exists"]
+        return pip if self.venv["pip"] < (list(pip.name.version.release) if ours else OLDEST_USABLE_PIP) else None
+
+    def _python_packages(self) -> list[str]:
+        python = self.knowledge.survey["python"]
+        is_system = self.python == leading(self.knowledge.facts["python"]["version"] or "", 2)
+        venv = "python3-venv" if is_system else f"python{self.python}-venv"
+        return [venv] * (not python["has_venv"] and not self.venv["exists"]) + ["python3-distutils"] * python[
+            "lacks_distutils"
+        ]
+
+    def _cuda(self, need: str | None, cudnn: str | None) -> dict[str, Any]:
+        return plan_cuda(
+            need, cudnn, self.settings.cuda_version, self.knowledge.facts, self.knowledge.survey["toolkits"]
+        )
+
+    def board_plan(self) -> dict[str, Any]:
+        """The part that holds even where no torch can be planned."""
+        facts, survey, settings = self.knowledge.facts, self.knowledge.survey, self.settings
+        faulty_openblas = numbers(facts["l4t"] or "")[:1] in ((34,), (35,)) or survey["is_ubuntu_20_04"]
+        return {
+            "user": survey["user"],
+            "login": self.knowledge.login,
+            "venv": {key: self.venv[key] for key in ("path", "storage", "exists")},
+            "staging": survey["staging"],
+            "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
+            "system_python": facts["python"]["version"],
+            "capability": facts["gpu"]["compute_capability"],
+            "cuda": self._cuda(None, None),
+            "openblas_core": "CORTEXA57" if faulty_openblas else None,
+            "activate": settings.activate,
+            "jupyter": settings.jupyter,
+            "requirements": [*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
+            "apt_lock_timeout": settings.apt_lock_timeout,
+        }
+
+    def torch_plan(self) -> tuple[dict[str, Any], list[File]]:
+        """The rest of the plan, and the files that it needs from the store."""
+        if not self.venv["writable"]:
+            raise Refusal(
+                f"{self.venv['path']} is not {self.knowledge.survey['user']}'s. Set jetson_user to its owner."
+            )
+        from_entry, install, keep = self._decide()
+        entry = self.choice.entry if self.choice and from_entry else None
+        recipe = self._entry_recipe(entry) if entry else self._kept_recipe()
+        pip, tried = self._pip(), self.knowledge.probe or {}
+        libraries = (
+            [file for file in entry.libraries if self.sha256_of(file) not in self.venv["libraries"]] if entry else []
+        )
+        versions = {name: self.venv["packages"][name]["version"] or tried.get(name, {}).get("version") for name in keep}
+        plan = {
+            "from_entry": from_entry,
+            "install": {name: self._wheel_record(wheel) for name, wheel in install.items()},
+            "keep": {name: version for name, version in versions.items() if version},
+            "build": entry.torchvision_tag if entry and "torchvision" not in [*install, *keep] else None,
+            "is_new_torch": "torch" in install and not self._was_installed(install["torch"]),
+            "pip": self._wheel_record(pip) if pip else None,
+            "recipe": recipe,
+            "cuda": self._cuda(recipe["cuda"], recipe["cudnn"]),
+            "apt": [*self._python_packages(), *recipe["apt"]],
+        }
+        return plan, [*(wheel.file for wheel in install.values()), *libraries, *([pip.file] if pip else [])]

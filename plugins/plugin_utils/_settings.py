@@ -1,0 +1,83 @@
+"""The public variables, checked."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.version import Version
+
+from ..module_utils._errors import Refusal
+from . import _values as values
+from ._entries import Entry, user_entries
+
+DEFAULTS: dict[str, Any] = {
+    "jetson_user": None,
+    "jetson_cache_dir": None,
+    "jetson_data_dir": None,
+    "jetson_apt_lock_timeout": 600,
+    "jetson_cuda_version": None,
+    "jetson_pytorch_version": None,
+    "jetson_pytorch_python": None,
+    "jetson_pytorch_venv": "/opt/jetson/pytorch",
+    "jetson_pytorch_activate": "auto",
+    "jetson_pytorch_wheels": [],
+    "jetson_pytorch_packages": [],
+    "jetson_pytorch_jupyter": False,
+    "jetson_verify_packages": [],
+    "jetson_verify_require_gpu": True,
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    user: str | None
+    cache_dir: Path
+    data_dir: str | None
+    apt_lock_timeout: int
+    cuda_version: str | None
+    version: Version | None
+    python: str | None
+    venv: str
+    activate: bool | str
+    wheels: list[Entry]
+    packages: list[str]
+    jupyter: bool
+    verify_packages: list[str]
+    require_gpu: bool
+
+
+def _seconds(name: str, value: Any) -> int:
+    word = str(value).strip().removesuffix("s").removesuffix(".0")
+    if not (word.isascii() and word.isdigit() and len(word) < 7):
+        raise Refusal(f"{name} is {str(value)[:80]!r}. Give a whole number of seconds, below a million.")
+    return int(word)
+
+
+def _cache_dir(name: str, value: Any) -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "edgeml-jetson")
+    return Path(os.path.abspath(os.path.expanduser(values.text(name, value) or default)))
+
+
+def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = ()) -> Settings:
+    def given(name: str) -> tuple[str, Any]:
+        value = variables.get(name)
+        return name, DEFAULTS[name] if value is None or (isinstance(value, str) and not value.strip()) else value
+
+    return Settings(
+        user=values.text(*given("jetson_user")),
+        cache_dir=_cache_dir(*given("jetson_cache_dir")),
+        data_dir=values.board_path(*given("jetson_data_dir")),
+        apt_lock_timeout=_seconds(*given("jetson_apt_lock_timeout")),
+        cuda_version=values.cuda_release(*given("jetson_cuda_version")),
+        version=values.version(*given("jetson_pytorch_version")),
+        python=values.text(*given("jetson_pytorch_python")),
+        venv=str(values.board_path(*given("jetson_pytorch_venv"))),
+        activate=values.flag(*given("jetson_pytorch_activate"), "auto"),
+        wheels=user_entries(*given("jetson_pytorch_wheels"), search_folders),
+        packages=values.requirements(*given("jetson_pytorch_packages")),
+        jupyter=bool(values.flag(*given("jetson_pytorch_jupyter"))),
+        verify_packages=values.names(*given("jetson_verify_packages")),
+        require_gpu=bool(values.flag(*given("jetson_verify_require_gpu"))),
+    )

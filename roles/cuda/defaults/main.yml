@@ -1,0 +1,4 @@
+---
+jetson_user: null
+jetson_apt_lock_timeout: 600
+jetson_cuda_version: null

@@ -1,0 +1,7 @@
+---
+- name: Log in again, with the new groups
+  ansible.builtin.meta: reset_connection
+
+- name: Read the facts again
+  edgeml.jetson.jetson_facts:
+  register: __jetson_detected

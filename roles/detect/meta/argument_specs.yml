@@ -1,0 +1,5 @@
+---
+argument_specs:
+  main:
+    short_description: Identify a Jetson
+    options: {}

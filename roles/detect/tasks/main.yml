@@ -1,0 +1,4 @@
+---
+- name: Identify the board
+  edgeml.jetson.jetson_facts:
+  register: __jetson_detected

@@ -1,0 +1,19 @@
+---
+- name: Fetch and inspect the files
+  edgeml.jetson._fetch:
+  register: __jetson
+
+- name: Simulate the apt installs
+  become: true
+  edgeml.jetson.apt_packages:
+    names: "{{ __jetson.plan.cuda.apt + __jetson.plan.apt }}"
+    optional: "{{ __jetson.plan.cuda.optional_apt }}"
+    lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
+  check_mode: true
+  diff: false
+  changed_when: false
+  register: __jetson_apt
+
+- name: Add up the space
+  edgeml.jetson._budget:
+  register: __jetson

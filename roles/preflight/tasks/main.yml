@@ -1,0 +1,8 @@
+---
+- name: Get the plan
+  become: true
+  ansible.builtin.import_tasks: plan.yml
+
+- name: Look for reasons to refuse
+  ansible.builtin.include_tasks: checks.yml
+  when: not __jetson.cleared

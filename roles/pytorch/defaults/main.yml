@@ -1,0 +1,12 @@
+---
+jetson_user: null
+jetson_cache_dir: null
+jetson_data_dir: null
+jetson_apt_lock_timeout: 600
+jetson_pytorch_version: null
+jetson_pytorch_python: null
+jetson_pytorch_venv: /opt/jetson/pytorch
+jetson_pytorch_activate: auto
+jetson_pytorch_wheels: []
+jetson_pytorch_packages: []
+jetson_pytorch_jupyter: false

@@ -1,0 +1,67 @@
+"""Starts and removes the boards of inventories/simulated."""
+
+import argparse
+import json
+import shutil
+
+import yaml
+
+from tests.boards import PROJECT, podman
+from tests.boards.board import STATE, Board
+from tests.boards.images import LABEL, LIMITS, image
+from tests.boards.wheels import rehosted_entry
+
+HOSTS = yaml.safe_load((PROJECT / "inventories/simulated/hosts.yml").read_text())["jetsons"]["hosts"]
+FOLDER = STATE / "simulated"
+ORIGIN = Board("origin")
+ORIGIN_ADDRESS = "10.88.77.10"
+
+
+def up():
+    down()
+    entries = [
+        rehosted_entry(version, FOLDER / "origin", f"http://{ORIGIN_ADDRESS}") for version in ("2.1.0a0", "2.5.0a0")
+    ]
+    (FOLDER / "wheels.json").write_text(json.dumps(entries))
+    podman(
+        *("run", "--detach", "--name", ORIGIN.container, "--label", LABEL, *LIMITS, "--ip", ORIGIN_ADDRESS),
+        *("--volume", f"{FOLDER}/origin:/srv/origin:ro", "--workdir", "/srv/origin"),
+        *(image("orin"), "python3", "-m", "http.server", "80"),
+    )
+    for name, variables in HOSTS.items():
+        board = Board(name).start(name, "--ip", variables["ansible_host"])
+        (FOLDER / f"{name}.json").write_text(json.dumps(sorted(board.snapshot())))
+
+
+def unchanged():
+    for name in HOSTS:
+        difference = Board(name).snapshot() ^ set(json.loads((FOLDER / f"{name}.json").read_text()))
+        if difference:
+            raise SystemExit(f"{name} has changed since it was started:\n" + "\n".join(sorted(difference)[:40]))
+
+
+def down():
+    for board in (ORIGIN, *map(Board, HOSTS)):
+        board.remove()
+    shutil.rmtree(FOLDER, ignore_errors=True)
+
+
+def build(*models):
+    for model in models:
+        image(model)
+
+
+def purge():
+    """Remove every container and image that these tests have made."""
+    for listing, removal in (("ps", ("rm", "--time=0")), ("images", ("rmi", "--ignore"))):
+        for identifier in podman(listing, "--all", "--quiet", "--filter", f"label={LABEL}").stdout.split():
+            podman(*removal, "--force", identifier)
+
+
+if __name__ == "__main__":
+    commands = {command.__name__: command for command in (up, unchanged, down, build, purge)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", choices=commands)
+    parser.add_argument("models", nargs="*")
+    arguments = parser.parse_args()
+    commands[arguments.command](*arguments.models)

@@ -1,0 +1,99 @@
+"""One running simulated board."""
+
+import fcntl
+import shutil
+import tempfile
+import time
+import uuid
+
+from tests.boards import BUILD, podman, run, write_tree
+from tests.boards.images import LABEL, LIMITS, image
+from tests.boards.models import MODELS
+
+STATE = BUILD / "boards"
+KEY = STATE / "id_ed25519"
+SSH_OPTIONS = ("-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null", "-oLogLevel=ERROR")
+TRUST_STORE = "/etc/ssl/certs/ca-certificates.crt"
+
+# Everything but what a login, sudo or Ansible itself leaves behind.
+SNAPSHOT = r"""
+find / \( -path /proc -o -path /sys -o -path /dev -o -path /run -o -path /var/log -o -path /var/lib/systemd \
+  -o -path /var/lib/sudo -o -name .ansible -o -name __pycache__ -o -name .sudo_as_admin_successful \) -prune \
+  -o -type d -printf '%p %m %u\n' -o -printf '%p %m %u %s %T@ %l\n'
+"""
+
+
+def _public_key():
+    STATE.mkdir(parents=True, exist_ok=True)
+    with open(STATE / "key.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not KEY.exists():
+            run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", KEY)
+    return KEY.with_suffix(".pub").read_text()
+
+
+def login(user="jetson"):
+    """The inventory variables that reach any simulated board."""
+    return {
+        "ansible_user": user,
+        "ansible_ssh_private_key_file": str(KEY),
+        "ansible_ssh_common_args": " ".join(SSH_OPTIONS),
+    }
+
+
+class Board:
+    def __init__(self, name=None):
+        self.name = name or uuid.uuid4().hex[:8]
+        self.container = f"edgeml-jetson-{self.name}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.remove()
+
+    def start(self, model, *options, device_tree=None):
+        model_name, compatible = device_tree or (MODELS[model].model, MODELS[model].compatible)
+        tree = {"model": model_name + "\0", "compatible": "\0".join(compatible) + "\0"}
+        write_tree(STATE / self.name / "firmware/devicetree/base", tree)
+        podman(
+            *("run", "--detach", "--name", self.container, "--label", LABEL, "--systemd=always", *LIMITS),
+            *("--security-opt", "unmask=/sys/firmware", "--volume", f"{STATE / self.name}/firmware:/sys/firmware:ro"),
+            *("--volume", f"{TRUST_STORE}:{TRUST_STORE}:ro", "--cap-add", "AUDIT_WRITE", *options),
+            *(image(model), "/sbin/init"),
+        )
+        self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
+        keys = {f"/home/{user}/.ssh/authorized_keys": _public_key() for user in ("jetson", "owner", "robot")}
+        # Boards trust what this machine trusts, so that they work behind its proxy or mirror.
+        self.write({**keys, "/etc/pip.conf": f"[global]\ncert = {TRUST_STORE}\n"})
+        self._wait_for_ssh()
+        return self
+
+    def _wait_for_ssh(self):
+        deadline = time.monotonic() + 180
+        while (attempt := self.ssh("true", check=False)).returncode:
+            if time.monotonic() > deadline:
+                raise RuntimeError(f"{self.container} does not answer: {attempt.stderr}")
+            time.sleep(0.2)
+
+    def remove(self):
+        podman("rm", "--force", "--ignore", "--time=0", self.container)
+        shutil.rmtree(STATE / self.name, ignore_errors=True)
+
+    def root(self, script, **options):
+        return podman("exec", self.container, "sh", "-c", script, **options)
+
+    def ssh(self, command, user="jetson", **options):
+        return run(
+            "ssh", "-n", "-oBatchMode=yes", *SSH_OPTIONS, "-i", KEY, f"{user}@{self.address}", command, **options
+        )
+
+    def write(self, files):
+        """Add files, leaving the owners and modes of existing folders alone."""
+        with tempfile.TemporaryDirectory() as folder:
+            run("tar", "-cf", "files.tar", *(f".{name}" for name in files), cwd=write_tree(folder, files))
+            with open(f"{folder}/files.tar") as archive:
+                podman("exec", "--interactive", self.container, "tar", "-xC/", stdin=archive)
+
+    def snapshot(self):
+        return set(self.root(SNAPSHOT).stdout.splitlines())

@@ -1,0 +1,84 @@
+"""Runs playbooks through ansible-runner."""
+
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import ansible_runner
+
+from tests.boards import BUILD, PROJECT
+from tests.boards.board import login
+
+VENV = "/opt/jetson/pytorch"
+
+
+@dataclass
+class Outcome:
+    status: int
+    output: str
+    events: list
+
+    def results(self, *kinds):
+        return [event["event_data"] for event in self.events if event["event"] in kinds]
+
+    @property
+    def failures(self):
+        ended = self.results("runner_on_failed", "runner_on_unreachable")
+        return {data["host"]: data["res"].get("msg", "") for data in ended if not data.get("ignore_errors")}
+
+    @property
+    def changes(self):
+        return [data["task"] for data in self.results("runner_on_ok") if data["res"].get("changed")]
+
+    @property
+    def text(self):
+        """The output on one line, as it was before any wrapping."""
+        return " ".join(self.output.split())
+
+    def result_of(self, task):
+        return next(data["res"] for data in self.results("runner_on_ok") if data["task"] == task)
+
+    def succeeded(self):
+        assert self.status == 0, self.output
+        return self
+
+
+def reach(board, **variables):
+    return {"ansible_host": board.address, **login(), "jetson_verify_require_gpu": False, **variables}
+
+
+def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collections", variables=None, **options):
+    """playbook is a file of the project, a collection's playbook or a list of plays. hosts maps names to variables."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "project").mkdir()
+        if isinstance(playbook, str) and playbook.endswith(".yml"):
+            playbook = str(PROJECT / playbook)
+        environment = {
+            "PATH": f"{BUILD}/venv/{core}/bin:{os.environ['PATH']}",
+            "ANSIBLE_COLLECTIONS_PATH": str(collections),
+            "ANSIBLE_INJECT_FACT_VARS": "false",
+            "ANSIBLE_PIPELINING": "true",
+            "ANSIBLE_PYTHON_INTERPRETER": "auto_silent",
+            "ANSIBLE_SSH_ARGS": "-o ControlMaster=auto -o ControlPersist=15s",
+            "ANSIBLE_SSH_CONTROL_PATH_DIR": folder,
+            "XDG_CACHE_HOME": str(BUILD / "cache"),
+            **(variables or {}),
+        }
+        runner = ansible_runner.run(
+            private_data_dir=folder,
+            playbook=playbook,
+            inventory={"jetsons": {"hosts": hosts}},
+            cmdline=" ".join(arguments) or None,
+            envvars=environment,
+            quiet=True,
+            **options,
+        )
+        with runner.stdout as stdout:
+            output = re.sub(r"\x1b\[[0-9;]*m", "", stdout.read())
+        return Outcome(runner.rc, output, list(runner.events))
+
+
+def tasks(*steps, **keywords):
+    return [{"hosts": "all", "gather_facts": False, "tasks": list(steps), **keywords}]

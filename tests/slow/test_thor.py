@@ -1,0 +1,19 @@
+"""The shipped map, unchanged, on an emulated arm64 board."""
+
+from tests.boards.board import Board
+from tests.boards.demo import SHOW
+from tests.boards.emulation import arm64
+from tests.plays import play, reach
+
+
+def test_thor_gets_the_real_cuda_wheels_and_computes_on_the_cpu():
+    with arm64(), Board() as board:
+        hosts = {"thor": reach(board.start("thor"))}
+        first = play("site.yml", hosts).succeeded()
+
+        assert "thor Jetson AGX Thor T5000 7.0 2.11.0+cu130 0.26.0+cu130 skipped ok" in first.text
+        imports = first.result_of("Import the packages and use the GPU")["ansible_facts"]["jetson_imports"]
+        assert "sm_110" in imports["torch"]["gpu_archs"]
+        assert board.ssh("uname -m").stdout == "aarch64\n"
+        assert "NMS keeps [0, 2] and the gradient of 3 squared is 6.0" in board.ssh(SHOW).stdout
+        assert play("site.yml", hosts, "--skip-tags=verify").succeeded().changes == []
