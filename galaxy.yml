@@ -14,7 +14,8 @@ build_ignore:
   - ".*"
   - "*.tar.gz"
   - "*/__pycache__"
-  - "*venv*"
+  - "*venv"
+  - "venv*"
   - Makefile
   - build
   - collections

@@ -1,6 +1,6 @@
 ---
-__jetson_pattern: "{{ ([jetson_hosts | default('jetsons' if 'jetsons' in groups else 'all')] | flatten | join(',')) }}"
-__jetson_limit: "{{ ansible_limit | default('all') }}"
+__jetson_pattern: "{{ [jetson_hosts | default('jetsons' if 'jetsons' in groups else 'all')] | flatten | join(',') }}"
+__jetson_limit: "{{ ansible_limit | default(__jetson_pattern) }}"
 __jetson_targets: >-
   {{ __jetson_pattern | edgeml.jetson._require_hosts(
        query('ansible.builtin.inventory_hostnames', __jetson_pattern),

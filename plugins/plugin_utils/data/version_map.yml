@@ -827,11 +827,10 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; as quoted in public repositories
 
-  - &torch-2-14-1-cu130
-    l4t: ">=39,<40"
+  - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
     cuda: bundled
-    torch:
+    torch: &torch-2-14-1-cu130
       filename: torch-2.14.1+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
         - https://download-r2.pytorch.org/whl/cu130/torch-2.14.1%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
@@ -841,10 +840,12 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; as quoted in public repositories
 
-  - <<: *torch-2-14-1-cu130
-    l4t: ">=38,<39"
+  - l4t: ">=38,<39"
     socs: [tegra264]
-    notes: []
+    cuda: bundled
+    torch: *torch-2-14-1-cu130
+    torchvision: {tag: v0.29.1}
+    source: pytorch.org; as quoted in public repositories
 
   - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
@@ -865,17 +866,16 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; see NVIDIA/Isaac-GR00T on GitHub
 
-  - &torch-2-13-0-cu130
-    l4t: ">=39,<40"
+  - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
     cuda: bundled
-    torch:
+    torch: &torch-2-13-0-cu130
       filename: torch-2.13.0+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
         - https://download-r2.pytorch.org/whl/cu130/torch-2.13.0%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
         - https://download.pytorch.org/whl/cu130/torch-2.13.0%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
       sha256: 5ebd552c887e707c8e64927aceb8377ca2e81588c4e7494bcd23cb8ac0aca14d
-    torchvision:
+    torchvision: &vision-for-torch-2-13-0-cu130
       tag: v0.28.0
       filename: torchvision-0.28.0+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
@@ -885,10 +885,12 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; see ultralytics/ultralytics on GitHub
 
-  - <<: *torch-2-13-0-cu130
-    l4t: ">=38,<39"
+  - l4t: ">=38,<39"
     socs: [tegra264]
-    notes: []
+    cuda: bundled
+    torch: *torch-2-13-0-cu130
+    torchvision: *vision-for-torch-2-13-0-cu130
+    source: pytorch.org; see ultralytics/ultralytics on GitHub
 
   - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
@@ -903,16 +905,15 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; as quoted in public repositories
 
-  - &torch-2-11-0-cu130
-    l4t: ">=39,<40"
+  - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
     cuda: bundled
-    torch:
+    torch: &torch-2-11-0-cu130
       filename: torch-2.11.0+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
         - https://download-r2.pytorch.org/whl/cu130/torch-2.11.0%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
       sha256: 252f237d417fac3ba59b1635815c1f035a8241f2af038f2c076ed430932d89f1
-    torchvision:
+    torchvision: &vision-for-torch-2-11-0-cu130
       tag: v0.26.0
       filename: torchvision-0.26.0+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
@@ -922,16 +923,17 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; see nvidia-holoscan/holohub on GitHub
 
-  - <<: *torch-2-11-0-cu130
-    l4t: ">=38,<39"
+  - l4t: ">=38,<39"
     socs: [tegra264]
-    notes: []
+    cuda: bundled
+    torch: *torch-2-11-0-cu130
+    torchvision: *vision-for-torch-2-11-0-cu130
+    source: pytorch.org; see nvidia-holoscan/holohub on GitHub
 
-  - &torch-2-10-0-cu130
-    l4t: ">=39,<40"
+  - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
     cuda: bundled
-    torch:
+    torch: &torch-2-10-0-cu130
       filename: torch-2.10.0+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
         - https://download-r2.pytorch.org/whl/cu130/torch-2.10.0%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
@@ -941,20 +943,21 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; as quoted in public repositories
 
-  - <<: *torch-2-10-0-cu130
-    l4t: ">=38,<39"
+  - l4t: ">=38,<39"
     socs: [tegra264]
-    notes: []
+    cuda: bundled
+    torch: *torch-2-10-0-cu130
+    torchvision: {tag: v0.25.0}
+    source: pytorch.org; as quoted in public repositories
 
-  - &torch-2-9-1-cu130
-    l4t: ">=39,<40"
+  - l4t: ">=39,<40"
     socs: [tegra234, tegra264]
     cuda: bundled
-    torch:
+    torch: &torch-2-9-1-cu130
       filename: torch-2.9.1+cu130-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
         - https://download.pytorch.org/whl/cu130/torch-2.9.1%2Bcu130-cp312-cp312-manylinux_2_28_aarch64.whl
-    torchvision:
+    torchvision: &vision-for-torch-2-9-1-cu130
       tag: v0.24.1
       filename: torchvision-0.24.1-cp312-cp312-manylinux_2_28_aarch64.whl
       urls:
@@ -963,10 +966,12 @@ entries:
       - On Orin this torch runs code that was built for sm_80, and may warn about that.
     source: pytorch.org; as quoted in public repositories
 
-  - <<: *torch-2-9-1-cu130
-    l4t: ">=38,<39"
+  - l4t: ">=38,<39"
     socs: [tegra264]
-    notes: []
+    cuda: bundled
+    torch: *torch-2-9-1-cu130
+    torchvision: *vision-for-torch-2-9-1-cu130
+    source: pytorch.org; as quoted in public repositories
 
   - l4t: ">=38,<39"
     socs: [tegra264]

@@ -1,0 +1,187 @@
+import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._filesystems import parse_mounts, persistent_nvme_mounts
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._action import plan_result
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import MB, needs, refuse_shortfall
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Knowledge, Planner
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+
+from tests.boards.wheels import shipped_entry
+
+DEFAULT = shipped_entry("2.5.0a0")
+PASSED = {"imports": True, "version": "2.8.0", "cuda": "12.6", "result": "passed"}
+NO_GPU = {**PASSED, "result": "unavailable", "reason": "torch finds no GPU"}
+VISION = {"status": "ok", "version": "0.23.0", "cuda": True}
+BOTH = ["torch", "torchvision"]
+
+
+def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc="tegra234", python="3.10.12"):
+    return {
+        **{"l4t": l4t, "soc": soc, "machine": "aarch64", "module": "m", "jetpack": "j", "warnings": [], "cudnn": cudnn},
+        "gpu": {"compute_capability": "8.7", "source": source},
+        "cuda": {"version": max(toolkits, default=None), "toolkits": list(toolkits)},
+        "python": {"version": python},
+    }
+
+
+def plan_for(present=(), torch=None, vision=VISION, facts=None, **variables):
+    """present maps a package to how it stands: ours, older, swapped, foreign or cut."""
+    facts, present = facts or facts_of(), dict(present)
+    records = {
+        name: {
+            "sha256": "0" * 64 if how == "older" else DEFAULT[name]["sha256"],
+            "origin": "elsewhere",
+            "fingerprint": None if how == "cut" else "f",
+        }
+        for name, how in present.items()
+        if how != "foreign"
+    }
+    recipe = {"cuda": "12.6", "cudnn": "9", "apt": [], "constraints": ["kept<1"], "libraries": []}
+    packages = {
+        n: {"version": "9", "intact": how in ("ours", "older"), "brings_cuda": False} for n, how in present.items()
+    }
+    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "writable": True, "packages": packages}
+    survey = {
+        **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
+        "python": {**facts["python"], "executable": "p", "glibc": "2.35", "has_venv": True, "lacks_distutils": False},
+        "venv": {**venv, "pip": [], "libraries": [], "state": {"owned": True, "packages": records, "recipe": recipe}},
+        "toolkits": {version: {"compat": False} for version in facts["cuda"]["toolkits"]},
+    }
+    planner = Planner(read_settings(variables), Knowledge(facts, "u", survey, None, {}))
+    assert planner.needs_probe() == (torch is not None)
+    planner.knowledge.probe = torch and {"torch": torch, "torchvision": vision}
+    return plan_result(planner, "key")
+
+
+@pytest.mark.parametrize(
+    ("how", "torch", "variables", "installs", "warns"),
+    [
+        ("ours", None, {}, [], False),
+        ("ours", None, {"jetson_pytorch_version": "2.5"}, [], False),
+        ("ours", None, {"jetson_pytorch_version": "2.10"}, BOTH, False),
+        ("older", PASSED, {}, [], False),
+        ("foreign", PASSED, {}, [], False),
+        ("foreign", None, {"jetson_pytorch_version": "2.5"}, BOTH, False),
+        ("swapped", PASSED, {}, [], True),
+        ("swapped", NO_GPU, {}, [], True),
+        ("swapped", {**NO_GPU, "gpu_archs": ["sm_80", "sm_90"]}, {}, [], True),
+        ("swapped", {**PASSED, "result": "failed", "reason": "CUDA error: out of memory"}, {}, [], True),
+        ("swapped", None, {"jetson_pytorch_version": "2.5"}, BOTH, False),
+        ("swapped", {**NO_GPU, "cuda": None}, {}, BOTH, False),
+        ("swapped", {**NO_GPU, "cuda": "13.0"}, {}, BOTH, False),
+        ("swapped", {**NO_GPU, "gpu_archs": ["sm_90", "compute_90"]}, {}, BOTH, False),
+        ("swapped", {**PASSED, "result": "failed", "reason": "no kernel image"}, {}, BOTH, False),
+        ("swapped", {"imports": False, "result": "failed", "reason": "ImportError"}, {}, BOTH, False),
+        ("cut", None, {}, BOTH, False),
+    ],
+)
+def test_keep_or_replace(how, torch, variables, installs, warns):
+    result = plan_for(dict.fromkeys(BOTH, how), torch, **variables)
+    assert list(result["plan"]["install"]) == installs
+    assert any("torch was swapped" in caution for caution in result["cautions"]) == warns
+
+
+def test_a_torch_that_cannot_see_a_gpu_which_answers_is_replaced():
+    assert list(plan_for({"torch": "foreign"}, NO_GPU, facts=facts_of(source="driver"))["plan"]["install"]) == BOTH
+
+
+def test_a_torch_that_could_not_be_tried_is_not_replaced():
+    hung = {"imports": False, "result": "failed", "reason": "it did not finish", "cut_off": True}
+    assert "could not be tried" in plan_for({"torch": "foreign"}, hung)["refusal"]
+
+
+def test_a_kept_torch_keeps_its_own_needs_and_needs_no_entry():
+    result = plan_for(dict.fromkeys(BOTH, "older"), PASSED, facts=facts_of("37.0.0"))
+    assert (result["refusal"], result["plan"]["recipe"]["constraints"]) == (None, ["kept<1"])
+
+
+@pytest.mark.parametrize(("vision", "installs"), [(VISION, []), ({**VISION, "cuda": False}, ["torchvision"])])
+def test_a_swapped_torchvision_is_judged_alone(vision, installs):
+    assert list(plan_for({"torch": "ours", "torchvision": "swapped"}, PASSED, vision)["plan"]["install"]) == installs
+
+
+def test_a_kept_torch_gets_only_a_torchvision_of_its_own_series():
+    missing = {"status": "missing", "cuda": False}
+    assert list(plan_for({"torch": "foreign"}, {**PASSED, "version": "2.5.1"}, missing)["plan"]["install"]) == BOTH[1:]
+    other = plan_for({"torch": "foreign"}, PASSED, missing)
+    assert other["plan"]["install"] == {}
+    assert "has no torchvision" in other["cautions"][0]
+
+
+def test_the_wheel_is_sent_under_a_name_that_agrees_with_its_metadata():
+    assert plan_for()["plan"]["install"]["torch"]["filename"] == (
+        "torch-2.5.0a0+872d972e41.nv24.08-cp310-cp310-linux_aarch64.whl"
+    )
+
+
+def test_a_nano_is_told_of_the_build_and_the_missing_hash():
+    result = plan_for(facts=facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9"))
+    assert result["jetson_report"]["cells"]["torchvision"] == "build v0.11.1"
+    assert "source tag v0.11.1" in result["refusal"]
+    assert "No hash is published for torch-1.10.0" in result["jetson_report"]["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("facts", "need", "asked", "version", "apt", "optional"),
+    [
+        (facts_of("35.4.1", ("11.4", "12.2"), "8.6.0"), ("11.4", "8"), None, "11.4", [], []),
+        (facts_of("35.4.1", ("11.4", "12.2"), "8.6.0"), (None, None), None, "11.4", [], []),
+        (
+            facts_of("35.4.1", ("11.4",), "8.6.0"),
+            ("12.2", "8"),
+            None,
+            "12.2",
+            ["cuda-toolkit-12-2", "cuda-compat-12-2"],
+            [],
+        ),
+        (
+            facts_of(toolkits=(), cudnn=None),
+            ("12.6", "9"),
+            None,
+            "12.6",
+            ["cuda-toolkit-12-6", "libcudnn9-cuda-12"],
+            [],
+        ),
+        (facts_of(cudnn=None), ("12.6", None), None, "12.6", [], ["libcudnn9-cuda-12"]),
+        (facts_of(), ("12.6", "9"), "12.9", "12.9", ["cuda-toolkit-12-9"], ["cuda-compat-12-9"]),
+        (facts_of("38.2.0", (), None), ("bundled", None), None, None, [], []),
+        (facts_of("38.2.0", ("13.0",), None), ("none", None), None, "13.0", [], []),
+    ],
+)
+def test_the_toolkit(facts, need, asked, version, apt, optional):
+    plan = plan_cuda(*need, asked, facts, {version: {} for version in facts["cuda"]["toolkits"]})
+    assert (plan["version"], plan["apt"], plan["optional_apt"]) == (version, apt, optional)
+
+
+def test_a_toolkit_that_torch_cannot_use_is_refused():
+    assert "needs CUDA 12.6" in plan_for(jetson_cuda_version="11.4")["refusal"]
+
+
+def test_space_is_added_up_per_filesystem():
+    plan = {"is_new_torch": True, "install": {"torch": {"requires": []}}}
+    apt = {"packages": ["p"], "download_bytes": 50 * MB, "installed_bytes": 100 * MB}
+    wanted = needs(plan, [{"bytes": 300 * MB, "installed_bytes": 900 * MB}], apt, staged=0)
+
+    def room(card_mb, drive_mb=None):
+        card = {"device": 1, "mount": "/", "free": card_mb * MB}
+        data = {"device": 2, "mount": "/mnt/nvme", "free": drive_mb * MB} if drive_mb else card
+        return {"system": card, "apt_cache": card, "staging": data, "storage": data}
+
+    refuse_shortfall(wanted, room(2010))
+    refuse_shortfall(wanted, room(500, 1710))
+    with pytest.raises(Refusal, match=r"on /: 2,010 MB is needed .*1,150 MB for the environment.* 2,009 MB is free"):
+        refuse_shortfall(wanted, room(2009))
+    with pytest.raises(Refusal, match=r"on /mnt/nvme: 1,710 MB.*on /: 500 MB"):
+        refuse_shortfall(wanted, room(499, 1709))
+
+
+def test_only_a_drive_that_is_mounted_at_boot_holds_the_data():
+    mounted = parse_mounts(
+        "/dev/nvme0n1p1 / ext4 rw 0 0\n/dev/nvme0n1p10 /boot/efi vfat rw 0 0\n/dev/nvme1n1 /mnt/my\\040ssd ext4 rw 0 0\n"
+        "/dev/nvme2n1p1 /media/u/1 ext4 rw 0 0\n/dev/nvme3n1 /a ext4 rw,noexec 0 0\n/dev/sda1 /b ext4 rw 0 0\n"
+    )
+    fstab = (
+        "/dev/root / ext4 defaults\nUUID=1 /mnt/my\\040ssd/ ext4 nofail\n#UUID=2 /media/u/1 ext4\nx /a x\ny /b x"
+    )
+    assert persistent_nvme_mounts(mounted, parse_mounts(fstab)) == ["/mnt/my ssd"]

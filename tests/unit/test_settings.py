@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import DEFAULTS, read_settings
+
+from tests.boards import PROJECT
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "field", "meaning"),
+    [
+        ("jetson_pytorch_activate", "Yes", "activate", True),
+        ("jetson_pytorch_activate", "AUTO", "activate", "auto"),
+        ("jetson_verify_require_gpu", "false", "require_gpu", False),
+        ("jetson_cuda_version", "v12.6.68", "cuda_version", "12.6"),
+        ("jetson_pytorch_version", "", "version", None),
+        ("jetson_pytorch_packages", "timm", "packages", ["timm"]),
+        ("jetson_pytorch_packages", "a[x,y], b >=1, <2", "packages", ["a[x,y]", "b<2,>=1"]),
+        ("jetson_pytorch_packages", "['a', 'b']", "packages", ["a", "b"]),
+        ("jetson_verify_packages", "cv2, yaml", "verify_packages", ["cv2", "yaml"]),
+        ("jetson_apt_lock_timeout", "30", "apt_lock_timeout", 30),
+        ("jetson_apt_lock_timeout", 0, "apt_lock_timeout", 0),
+        ("jetson_cache_dir", "~/store/", "cache_dir", Path.home() / "store"),
+    ],
+)
+def test_ordinary_spellings(name, value, field, meaning):
+    assert getattr(read_settings({name: value}), field) == meaning
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("jetson_pytorch_version", 2.1, "float"),
+        ("jetson_cuda_version", 12.6, "float"),
+        ("jetson_cuda_version", 12, "minor number"),
+        ("jetson_pytorch_activate", "maybe", "true or false or auto"),
+        ("jetson_pytorch_venv", "venv", "absolute"),
+        ("jetson_pytorch_venv", "/", "absolute"),
+        ("jetson_data_dir", "/a:b", "no colon"),
+        ("jetson_user", "a\nb", "one line"),
+        ("jetson_pytorch_packages", ["-r x.txt"], "not a requirement"),
+        ("jetson_pytorch_packages", ["a"] * 501, "limit is 500"),
+        ("jetson_apt_lock_timeout", -1, "whole number"),
+    ],
+)
+def test_bad_values_name_their_variable(name, value, message):
+    with pytest.raises(Refusal, match=f"{name}.*{message}"):
+        read_settings({name: value})
+
+
+def test_the_store_follows_xdg(monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", "/cache")
+    assert read_settings({}).cache_dir == Path("/cache/edgeml-jetson")
+
+
+def test_a_relative_wheel_is_found_beside_the_inventory(tmp_path):
+    wheel = tmp_path / "torch-2.0-py3-none-any.whl"
+    wheel.touch()
+    settings = read_settings({"jetson_pytorch_wheels": {"torch": {"path": wheel.name}}}, [str(tmp_path)])
+    assert settings.wheels[0].torch.file.path == str(wheel)
+
+
+def test_defaults_specs_and_docs_agree():
+    declared = set()
+    for file in PROJECT.glob("roles/*/defaults/main.yml"):
+        defaults = yaml.safe_load(file.read_text())
+        spec = yaml.safe_load((file.parents[1] / "meta/argument_specs.yml").read_text())["argument_specs"]["main"]
+        assert defaults == {name: option.get("default") for name, option in spec["options"].items()}
+        assert defaults == {name: DEFAULTS[name] for name in defaults}
+        declared |= set(defaults)
+    assert declared == set(DEFAULTS)
+    page = (PROJECT / "docs/variables.md").read_text()
+    assert [name for name in DEFAULTS if f"`{name}`" not in page] == []
