@@ -1,0 +1,30 @@
+---
+# A JetPack 5 and a JetPack 6 board in one play, with the shipped defaults.
+ansible:
+  executor:
+    backend: ansible-playbook
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/simulated
+        - --diff
+  env:
+    ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
+    ANSIBLE_INJECT_FACT_VARS: "false"
+    ANSIBLE_PIPELINING: "true"
+    ANSIBLE_PYTHON_INTERPRETER: auto_silent
+  playbooks:
+    converge: ../../site.yml
+prerun: false
+verifier:
+  name: testinfra
+  options:
+    v: true
+scenario:
+  test_sequence:
+    - create
+    - check
+    - side_effect
+    - converge
+    - idempotence
+    - verify
+    - destroy

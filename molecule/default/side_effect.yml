@@ -1,0 +1,10 @@
+---
+- name: Make sure that check mode changed nothing
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Make sure that check mode changed nothing
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, tests.boards, unchanged]
+        chdir: "{{ playbook_dir }}/../.."
+      changed_when: false

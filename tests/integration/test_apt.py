@@ -1,0 +1,105 @@
+"""The apt module against real apt and dpkg."""
+
+import pytest
+
+from tests.boards.debs import build_deb, index_repository
+from tests.boards.wheels import pair_entry
+from tests.plays import play, reach, tasks
+
+HOLD_LOCK = """
+systemd-run --quiet --unit holder /usr/bin/python3 -c '
+import fcntl, time
+lock = open("/var/lib/dpkg/lock-frontend", "w")
+fcntl.lockf(lock, fcntl.LOCK_EX)
+open("/run/held", "w")
+time.sleep({seconds})'
+until [ -e /run/held ]; do sleep 0.1; done
+"""
+# The first time, it ends the dpkg that runs it, as a power cut would.
+CUT_ONCE = "[ -e /var/cut ] || { touch /var/cut; kill -9 $PPID; }"
+
+
+@pytest.fixture
+def board(start, tmp_path):
+    repository = tmp_path / "repository"
+    repository.mkdir()
+    build_deb(repository, "harmless", "1", {"/usr/share/harmless": ""})
+    build_deb(repository, "nvidia-l4t-core", "36.4.7-1")
+    build_deb(repository, "nvidia-l4t-kernel", "1", postinst="touch /var/kernel-configured")
+    build_deb(repository, "wants-upgrade", "1", depends="nvidia-l4t-core (>= 36.4.7)")
+    build_deb(repository, "wants-kernel", "1", depends="nvidia-l4t-kernel")
+    build_deb(repository, "cut-off", "1", postinst=CUT_ONCE, depends="harmless")
+    index_repository(repository)
+    board = start("orin")
+    board.write({f"/srv/extra/{path.name}": path.read_bytes() for path in repository.iterdir()})
+    board.write({"/etc/apt/sources.list": "deb [trusted=yes] file:/srv/extra ./\n"})
+    return board
+
+
+def install(board, *names, arguments=(), **options):
+    task = {"name": "apt", "edgeml.jetson.apt_packages": {"names": list(names), **options}}
+    return play(tasks(task, become=True), {"board": reach(board)}, *arguments)
+
+
+def status(board, package):
+    return board.root(f"dpkg-query -W -f '${{db:Status-Status}} ${{Version}}' {package}", check=False).stdout
+
+
+def test_predicted_applied_and_repeated(board):
+    before = board.snapshot()
+    predicted = install(board, "harmless", optional=["absent"], arguments=["--check"]).succeeded()
+    assert (predicted.changes, predicted.result_of("apt")["installed_bytes"]) == (["apt"], 64 * 1024)
+    assert "do not offer absent" in predicted.text
+    assert board.snapshot() == before
+
+    assert install(board, "harmless").succeeded().changes == ["apt"]
+    assert status(board, "harmless") == "installed 1"
+    assert install(board, "harmless").succeeded().changes == []
+
+
+def test_l4t_packages_are_never_installed_or_upgraded(board):
+    assert "would change the version of nvidia-l4t-core" in install(board, "wants-upgrade").failures["board"]
+    assert "would install nvidia-l4t-kernel" in install(board, "wants-kernel").failures["board"]
+    assert "do not offer nvidia.l4t.kerne.+" in install(board, "nvidia.l4t.kerne.+").failures["board"]
+    assert [status(board, name) for name in ("nvidia-l4t-core", "nvidia-l4t-kernel")] == ["installed 36.4.3-1", ""]
+
+
+def test_a_half_configured_kernel_is_not_finished(board):
+    board.root("dpkg --unpack /srv/extra/nvidia-l4t-kernel_1_all.deb")
+    assert "finish configuring nvidia-l4t-kernel (unpacked)" in install(board, "harmless").failures["board"]
+    assert board.root("test -e /var/kernel-configured", check=False).returncode == 1
+    assert status(board, "harmless") == ""
+
+
+def test_an_install_that_was_cut_off_is_resumed(board):
+    assert "apt failed" in install(board, "cut-off").failures["board"]
+    assert status(board, "cut-off") == "half-configured 1"
+
+    assert install(board).succeeded().changes == ["apt"]
+    assert (status(board, "cut-off"), board.root("dpkg --audit").stdout) == ("installed 1", "")
+    assert install(board, "cut-off").succeeded().changes == []
+
+
+def test_a_package_that_was_cut_off_while_unpacking_is_unpacked_again(board):
+    board.root("dpkg -i /srv/extra/harmless_1_all.deb; rm /usr/share/harmless")
+    board.root("sed -i '/^Package: harmless/{n;s/.*/Status: install reinstreq half-installed/}' /var/lib/dpkg/status")
+
+    install(board, "harmless").succeeded()
+    assert board.root("test -e /usr/share/harmless", check=False).returncode == 0
+
+
+def test_a_held_lock_is_waited_for(board):
+    board.root(HOLD_LOCK.format(seconds=5))
+    install(board, "harmless").succeeded()
+    assert status(board, "harmless") == "installed 1"
+
+
+def test_a_lock_that_stays_held_stops_the_board_before_any_change(board, tmp_path):
+    board.root(HOLD_LOCK.format(seconds=900))
+    before = board.snapshot()
+    hosts = {"board": reach(board, jetson_pytorch_wheels=pair_entry(tmp_path, "3.10"), jetson_apt_lock_timeout=1)}
+
+    message = play("site.yml", hosts).failures["board"]
+    assert "still busy after 1 seconds: python3 (pid" in message
+    assert "raise jetson_apt_lock_timeout" in message
+    assert board.snapshot() == before

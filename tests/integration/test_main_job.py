@@ -1,0 +1,22 @@
+"""The exact command of the README, with a real torch and a sudo that asks for a password."""
+
+import pexpect
+
+from tests.boards.demo import COMMAND, SHOW, owners_checkout
+from tests.boards.images import SUDO_PASSWORD
+
+
+def test_a_file_of_addresses_and_one_command(start, tmp_path):
+    board = start("xavier")
+    assert "password is required" in board.ssh("sudo -n true", "owner", check=False).stderr
+
+    with owners_checkout(tmp_path, board, "owner") as place:
+        prompts = {"BECOME password": f"{SUDO_PASSWORD}\n"}
+        output, status = pexpect.run(f"{' '.join(COMMAND)} -K", 1500, True, prompts, encoding="utf-8", **place)
+
+    assert status == 0, output
+    assert "5.1.2 1.13.1+cu117 0.14.1+cu117 skipped ok" in " ".join(output.split())
+    assert board.ssh(SHOW, "owner").stdout.splitlines() == [
+        "torch 1.13.1+cu117 for CUDA 11.7 with torchvision 0.14.1+cu117",
+        "On the CPU, NMS keeps [0, 2] and the gradient of 3 squared is 6.0",
+    ]
