@@ -12,10 +12,13 @@ from ._apt_lock import Patience
 from ._changes import Changes, read_text, write_atomically
 from ._child import Finished, run_command
 from ._errors import Refusal, last_lines
+from ._filesystems import room_at
+from ._wheel_size import megabytes
 
 # What an install was asked for, for as long as it runs.
 JOURNAL = "/var/lib/dpkg/edgeml-jetson-unfinished.json"
 JOURNAL_FORMAT = 1
+LISTS_BYTES = 150_000_000
 INSTALL = ("install", "--yes", "--no-install-recommends", "--no-upgrade")
 KEEP_CONFIGURATION = ("--force-confdef", "--force-confold")
 
@@ -112,6 +115,12 @@ def _predict(
     names: Sequence[str], optional: Sequence[str], patience: Patience
 ) -> Tuple[List[rules.Step], Dict[str, int]]:
     """Simulate against fresh package lists in a temporary folder, so that not even the lists change."""
+    room = room_at(tempfile.gettempdir())
+    if room["free"] < LISTS_BYTES:
+        raise Refusal(
+            f"Too little space on {room['mount']}: {megabytes(LISTS_BYTES)} is needed for apt's package lists alone, "
+            f"and {megabytes(room['free'])} is free. Free some space and run again."
+        )
     with tempfile.TemporaryDirectory(prefix="jetson-apt-") as folder:
         os.chmod(folder, 0o755)  # apt downloads as a user of its own.
         for subfolder in ("lists/partial", "cache/archives/partial"):

@@ -27,7 +27,7 @@ def constraints_file(environment: Environment) -> str:
     return os.path.join(environment.own_folder, "constraints.txt")
 
 
-def with_pip_option(text: str, key: str, value: str) -> str:
+def with_pip_option(text: str, key: str, value: str, separator: str = "\n    ") -> str:
     """Add to a list option of "pip install", keeping the user's own values, lines and comments."""
     lines = (text if text.endswith("\n") or not text else text + "\n").splitlines(keepends=True)
     headers: Dict[str, int] = {}
@@ -49,8 +49,9 @@ def with_pip_option(text: str, key: str, value: str) -> str:
     end = start + 1
     while end < len(lines) and lines[end][0] in " \t":
         end += 1
-    if value not in re.sub(r"^[^=:]*[=:]", "", "".join(lines[start:end]), count=1).split():
-        lines.insert(end, f"    {value}\n")
+    present = re.sub(r"^[^=:]*[=:]", "", "".join(lines[start:end]), count=1).strip()
+    if value not in present.split(separator.strip() or None):
+        lines[end - 1] = f"{lines[end - 1].rstrip()}{separator}{value}\n"
     return "".join(lines)
 
 
@@ -74,7 +75,7 @@ def guard_pair(environment: Environment, constraints: Sequence[str], pair: Seque
     text = with_pip_option(read_text(path) or "", "constraint", as_one_word(constraints_file(environment)))
     # A pin alone would let a forced reinstall fetch the index's build of the same version.
     for name in pair:
-        text = with_pip_option(text, "no-binary", name)
+        text = with_pip_option(text, "no-binary", name, separator=",")
     changes.write(path, text)
     _guard_activation(environment, changes)
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..module_utils._apt import LISTS_BYTES
 from ..module_utils._distributions import brings_own_cuda
 from ..module_utils._errors import Refusal
 from ..module_utils._wheel_size import megabytes
 
 MB = 1_000_000
 RESERVE = 200 * MB
-APT_LISTS = 150 * MB
 # Dependencies are resolved later, on a board, and counted exactly before they are installed. As (wheels, installed).
 USUAL_DEPENDENCIES = (60 * MB, 250 * MB)
 CUDA_DEPENDENCIES = (2600 * MB, 4000 * MB)
@@ -35,7 +35,7 @@ def needs(
     return [
         Need("staging", "wheels in transit", max(sent - staged, 0)),
         Need("storage", "the environment", installed),
-        Need("apt_cache", "apt's downloads", apt["download_bytes"] + APT_LISTS if apt["packages"] else 0),
+        Need("apt_cache", "apt's downloads", apt["download_bytes"] + LISTS_BYTES if apt["packages"] else 0),
         Need("system", "apt packages", apt["installed_bytes"]),
     ]
 

@@ -26,6 +26,7 @@ MESSAGES = {
     "cpu_only": ["CPU-only build", "cuda: none"],
     "needs_build": ["needs a build from the source tag v0.18.0", "Give a torchvision wheel"],
     "no_space": ["Too little space on /var/lib/jetson", "MB is needed", "105 MB is free", "jetson_data_dir"],
+    "no_space_for_apt": ["Too little space on /tmp: 150 MB is needed for apt's package lists", "21 MB is free"],
     "unknown_package": ["do not offer libabsent-dev", "nvidia-l4t-apt-source.list"],
     "unknown_user": ["no user 'nobody-here'", "jetson_user"],
     "not_a_venv": ["/etc exists and is not a virtual environment"],
@@ -33,6 +34,7 @@ MESSAGES = {
 STARTS = {
     "not_a_jetson": ((), {"device_tree": ("Raspberry Pi 5", ["raspberrypi,5-model-b", "brcm,bcm2712"])}),
     "no_space": (("--tmpfs", "/var/lib/jetson:size=100m,exec"), {}),
+    "no_space_for_apt": (("--tmpfs", "/tmp:size=20m"), {}),
 }
 
 
@@ -61,6 +63,7 @@ def variables_for(folder, url):
         "cpu_only": made("d", cuda=None),
         "needs_build": wheels(torchvision={"tag": "v0.18.0"}),
         "no_space": wheels(),
+        "no_space_for_apt": wheels(),
         "unknown_package": wheels(apt=["libabsent-dev"]),
         "unknown_user": {**wheels(), "jetson_user": "nobody-here"},
         "not_a_venv": {**wheels(), "jetson_pytorch_venv": "/etc"},

@@ -81,6 +81,11 @@ def test_the_users_pip_settings_survive(before, section, values):
     assert with_pip_option(after, "constraint", "/ours") == after
 
 
+def test_pip_takes_no_binary_with_commas_only():
+    after = with_pip_option("[global]\nno_binary = lxml\n", "no-binary", "torch", ",")
+    assert after == with_pip_option(after, "no-binary", "torch", ",") == "[global]\nno_binary = lxml,torch\n"
+
+
 def test_a_fingerprint_notices_a_lost_file_but_not_bytecode(tmp_path):
     record = "PIL/a.py,,\nPIL/__pycache__/a.pyc,,\n"
     write_tree(tmp_path, {"PIL/a.py": "a", "Pillow-9.dist-info/RECORD": record})

@@ -26,7 +26,7 @@ def test_the_variables_and_the_import(jetson, board, expected, where):
     else:
         shells = {
             "ssh command": "sh -c",
-            "login shell": "env -i bash -lc",
+            "login shell": "env -i HOME=$HOME bash -lc",
             "nested shells": "bash -lic 'bash -ic \"$0\"'",
         }
         output = jetson.check_output(f"{shells[where]} %s", SHOW)

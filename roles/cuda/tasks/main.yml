@@ -11,7 +11,6 @@
     names: "{{ __jetson.plan.cuda.apt }}"
     optional: "{{ __jetson.plan.cuda.optional_apt }}"
     lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
-  when: (__jetson.plan.cuda.apt + __jetson.plan.cuda.optional_apt) | length > 0
   register: __jetson_cuda_apt
 
 - name: Set the variables, the loader's path and the GPU groups
