@@ -1,0 +1,33 @@
+"""Debian's patched Python, as on a real board: dist-packages, no pip, and a cv2 built against the system's numpy."""
+
+from tests.boards.board import Board
+from tests.boards.wheels import pair_entry
+from tests.plays import VENV, play, reach
+
+SHOW = "python -c 'import cv2, numpy, torch; print(cv2.__file__, numpy.__file__, numpy.__version__)'"
+# Ubuntu has packages whose versions a current pip calls invalid.
+ODD_VERSION = {
+    "/usr/lib/python3/dist-packages/python_debian-0.1.43ubuntu1.egg-info/PKG-INFO": (
+        "Metadata-Version: 2.1\nName: python-debian\nVersion: 0.1.43ubuntu1\n"
+    )
+}
+
+
+def test_a_real_cv2_survives_the_install_and_a_later_opencv_wheel(tmp_path):
+    with Board() as board:
+        board.start("orin").root(
+            "dpkg --purge libopencv-python python3 && rm -r /opt/python && apt-get update"
+            " && apt-get install -y --no-install-recommends python3/bookworm python3-opencv"
+        )
+        board.write(ODD_VERSION)
+        entry = pair_entry(tmp_path, "3.11")
+        hosts = {"board": reach(board, jetson_pytorch_wheels=[entry], jetson_pytorch_packages=["imutils"])}
+
+        assert "numpy ok, imutils ok" in play("site.yml", hosts).succeeded().text
+        assert play("site.yml", hosts).succeeded().changes == []
+        board.ssh("pip install 'opencv-python-headless>=4.9'")
+
+        cv2, numpy, version = board.ssh(SHOW).stdout.split()
+        assert cv2.startswith("/usr/lib/python3/dist-packages/cv2")
+        assert numpy.startswith(VENV)
+        assert version.startswith("1.")
