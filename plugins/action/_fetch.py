@@ -17,7 +17,7 @@ class ActionModule(BoardAction):
             raise Refusal(earlier["refusal"])
         settings, key = self.read_settings()
         planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), Store(settings.cache_dir)
-        facts, entry = planner.knowledge.facts, planner.choice.entry if planner.choice else None
+        facts, entry = planner.knowledge.facts, planner.entry
         board = Board(facts["l4t"], facts["soc"], facts["machine"], planner.python)
         unopened = []
         for file in planner.torch_plan()[1]:

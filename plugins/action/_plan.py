@@ -37,7 +37,7 @@ class ActionModule(BoardAction):
         planner.knowledge.files = {
             file.origin: {"sha256": store.known_hash(file)} for file in planner.candidate_files()
         }
-        if planner.needs_probe():
+        if planner.pair.needs_probe():
             tried = self.run_module(
                 "_torch_probe", purpose="judge", venv=survey["venv"]["path"], python_version=planner.python, user=user
             )

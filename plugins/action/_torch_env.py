@@ -48,7 +48,8 @@ class ActionModule(BoardAction):
         self._send(store, prepared["files"], prepared)
 
         python = plan["python"]
-        kind = [facts["machine"], facts["l4t"], leading(python["version"], 2), python["glibc"], prepared["kind"]]
+        board = [facts["machine"], facts["l4t"], plan["cuda"]["version"], plan["capability"]]
+        kind = [*board, leading(python["version"], 2), python["glibc"], prepared["kind"]]
         dependencies = store.dependency_set(kind, partial(self._resolve_here, plan, prepared))
         lacking = [file for file in dependencies if wheel_identity(file["filename"]) not in prepared["present"].items()]
         self._send(store, lacking, prepared)

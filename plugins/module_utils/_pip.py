@@ -57,6 +57,13 @@ class Pip:
                 "Put that right and run again to resume."
             )
 
+    def uninstall(self, names: Sequence[str]) -> None:
+        finished = self._run(["uninstall", "--yes", *names], ())
+        if finished.status:
+            raise Refusal(
+                f"pip could not remove {', '.join(names)}:\n{last_lines(finished.output)}\nRemove them by hand."
+            )
+
     def is_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         """With nowhere to install from, pip succeeds only if there is nothing to install."""
         return self._run(["install", *map(without_address, requirements)], constraints).status == 0

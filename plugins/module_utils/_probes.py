@@ -31,24 +31,33 @@ def interpreter() -> "Dict[str, Any]":
 
 
 def system_packages() -> "Dict[str, Any]":
-    """What the board's own Python can import."""
-    import importlib
+    """What the board's own Python has. Nothing is imported, since an import can crash."""
     import importlib.util
     import os
     import site
     import sys
 
     torch = importlib.util.find_spec("torch")
-    found: Dict[str, Any] = {"has_torch": bool(torch and torch.loader and torch.has_location)}
     sys.path[:] = [entry for entry in sys.path if entry != site.getusersitepackages()]
-    for name in ("numpy", "cv2"):
+    cv2 = importlib.util.find_spec("cv2")
+    path = cv2.origin if cv2 and cv2.has_location else None
+    folder = os.path.dirname(os.path.dirname(path) if path.endswith("__init__.py") else path) if path else None
+    return {"has_torch": bool(torch and torch.has_location), "cv2_folder": folder}
+
+
+def system_opencv() -> "Dict[str, Any]":
+    import importlib
+    import site
+    import sys
+
+    sys.path[:] = [entry for entry in sys.path if entry != site.getusersitepackages()]
+    versions = {}
+    for name in ("cv2", "numpy"):
         try:
-            path = str(getattr(importlib.util.find_spec(name), "origin", ""))
-            folder = os.path.dirname(os.path.dirname(path) if path.endswith("__init__.py") else path)
-            found[name] = {"version": str(importlib.import_module(name).__version__), "folder": folder}
+            versions[name] = str(importlib.import_module(name).__version__)
         except Exception:
-            found[name] = None
-    return found
+            continue
+    return versions
 
 
 def driver_capability() -> "Dict[str, Any]":

@@ -1,8 +1,9 @@
 """Everything about a board that the plan depends on, apart from its facts. Reads only."""
 
 import os
+import pwd
 import shutil
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 from . import _probes
 from ._account import Account
@@ -65,6 +66,14 @@ def _python(path: str, exists: bool, wanted: Optional[str], account: Account) ->
     return python
 
 
+def _library_names(folder: str) -> List[str]:
+    return sorted({os.path.basename(path).split(".")[0] for path in Root().glob(f"{folder}/lib*.so*")})
+
+
+def _user_name(uid: int) -> str:
+    return next((entry.pw_name for entry in pwd.getpwall() if entry.pw_uid == uid), str(uid))
+
+
 def _packages(environment: Environment) -> Dict[str, Any]:
     present = environment.distributions()
     return {
@@ -101,13 +110,16 @@ def survey(user: str, venv: str, data_dir: Optional[str], python: Optional[str])
             "path": path,
             "storage": storage,
             "exists": exists,
-            "writable": environment.state["owned"] or account.uid in (0, owner),
+            "owner": user if owner == account.uid else _user_name(owner),
             "state": environment.state,
             "packages": _packages(environment),
             "pip": list(numbers(pip.version or "")) if pip and fingerprint(pip) else [],
             "libraries": unpacked_libraries(environment),
         },
-        "toolkits": {found.version: {"compat": bool(found.compat_folder)} for found in find_toolkits(Root(), [])},
+        "toolkits": {
+            found.version: {"compat": bool(found.compat_folder), "libraries": _library_names(found.library_folder)}
+            for found in find_toolkits(Root(), [])
+        },
         "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
         "room": {name: room_at(place) for name, place in places.items()},
     }

@@ -17,6 +17,7 @@ from ._staging import Staging, refuse_without_room
 from ._torch_settings import write_settings
 from ._torch_target import Target
 from ._venv import STATE_FILE
+from ._versions import numbers
 
 
 def _record(target: Target, changes: Changes) -> None:
@@ -136,6 +137,19 @@ def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
         _mark_installing(target)
 
 
+def _cuda_wheels_of_old_torch(target: Target) -> List[str]:
+    """The index's torch brings CUDA libraries, which a Jetson build would then load in place of JetPack's."""
+    present = target.environment.distributions()
+    if "torch" not in present or not numbers(target.plan["recipe"]["cuda"]):
+        return []
+    others = [found for name, found in present.items() if name != "torch" and not name.startswith("nvidia-")]
+    needed = set(
+        map(requirement_name, [*target.requirements(), *(line for found in others for line in found.requires)])
+    )
+    brought = set(map(requirement_name, present["torch"].requires)) & set(present)
+    return sorted(name for name in brought - needed if name.startswith("nvidia-"))
+
+
 def _install_dependencies(target: Target, pip: Pip, paths: Sequence[str]) -> None:
     environment = target.environment
     by_name = {wheel_identity(os.path.basename(path))[0]: path for path in paths}
@@ -145,11 +159,14 @@ def _install_dependencies(target: Target, pip: Pip, paths: Sequence[str]) -> Non
     ]
     if addressed:
         pip.install(["--force-reinstall", "--no-deps", *addressed])
+    folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
     # Ubuntu's own numpy and Pillow would satisfy pip, but are older than what the pair was built against.
     present = environment.distributions()
-    shadowing = [path for name, path in by_name.items() if target.owned and name not in present]
-    folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
-    pip.install([*folders, *shadowing, *map(without_address, target.requirements())], target.constraints())
+    absent = [wheel_identity(os.path.basename(path)) for name, path in by_name.items() if name not in present]
+    if target.owned and absent:
+        # By name, so that "pip freeze" does not list files that are about to be deleted.
+        pip.install([*folders, "--ignore-installed", "--no-deps", *(f"{name}=={version}" for name, version in absent)])
+    pip.install([*folders, *map(without_address, target.requirements())], target.constraints())
 
 
 def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes) -> Dict[str, Any]:
@@ -165,8 +182,11 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
     refuse_without_room([*wheels.values(), *paths], environment.path)
 
     _mark_installing(target)
+    strays = _cuda_wheels_of_old_torch(target) if "torch" in wheels else []
     for name, path in wheels.items():
         _install_wheel(target, pip, name, path)
+    if strays:
+        pip.uninstall(strays)
     write_settings(target, changes)
     _install_dependencies(target, pip, paths)
     os.sync()  # The record must not reach the card before the files that it vouches for.

@@ -6,10 +6,11 @@ from typing import Any, Dict, List
 
 from . import _probes
 from ._account import Account, gpu_groups
+from ._changes import read_text
 from ._child import run_probe
 from ._distributions import import_name, requirement_name
 from ._errors import Refusal
-from ._gpu_code import TORCHVISION_OPERATORS, mentions_cuda
+from ._gpu_code import TORCHVISION_OPERATORS, mentions_cuda, torch_cuda_release
 from ._imports import import_status
 from ._venv import Environment
 
@@ -23,13 +24,14 @@ def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
     return outcome.answer or {"imports": False, "result": "failed", "reason": outcome.problem, "cut_off": cut_off}
 
 
-def _has_cuda_operators(package_file: str) -> bool:
+def _is_cpu_only(package_file: str) -> bool:
     site_packages = os.path.dirname(os.path.dirname(package_file))
-    for path in glob.glob(os.path.join(glob.escape(site_packages), TORCHVISION_OPERATORS)):
+    operators = glob.glob(os.path.join(glob.escape(site_packages), TORCHVISION_OPERATORS))
+    for path in operators:
         with open(path, "rb") as library:
             if mentions_cuda(library):
-                return True
-    return False
+                return False
+    return bool(operators)
 
 
 def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
@@ -37,8 +39,10 @@ def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
     account = Account(user)
     account.groups += [group.gr_gid for group in gpu_groups()]
     vision = import_status(environment.python, "torchvision", TIMEOUT_SECONDS, account)
-    vision["cuda"] = bool(vision["path"]) and _has_cuda_operators(vision["path"])
-    return {"torch": _gpu_product(environment, account), "torchvision": vision}
+    vision["cpu_only"] = bool(vision["path"]) and _is_cpu_only(vision["path"])
+    version_file = read_text(os.path.join(environment.site_packages, "torch", "version.py")) or ""
+    torch = dict(_gpu_product(environment, account), built_with_cuda=bool(torch_cuda_release(version_file)))
+    return {"torch": torch, "torchvision": vision}
 
 
 def _installed_imports(environment: Environment) -> List[str]:

@@ -12,7 +12,6 @@ from ._guard import as_one_word, constraints_file, declare_opencv, guard_pair
 from ._libraries import library_folder, real_libraries, remove_others
 from ._shell import Variables, cuda_variables, environment_file, service_values, shell_script, write_profile
 from ._torch_target import Target
-from ._versions import leading
 
 KERNELS = "/usr/local/share/jupyter/kernels"
 STARTUP_MODULE = "_edgeml_jetson"
@@ -26,7 +25,7 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
         "openblas_core": target.plan["openblas_core"],
         "driver": real_libraries(compat) if compat else [],
         "libraries": [path for folder in libraries for path in real_libraries(folder)],
-        "cv2_folder": target.opencv["folder"] if target.opencv else None,
+        "cv2_folder": target.opencv.folder if target.opencv else None,
     }
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
@@ -62,7 +61,7 @@ def write_settings(target: Target, changes: Changes) -> None:
         _write_startup(target, compat, libraries, changes)
         remove_others(environment, libraries, changes)
         guard_pair(environment, target.constraints(), list(target.pair_versions()), changes)
-        declare_opencv(environment, leading(target.opencv["version"], 3) if target.opencv else None, changes)
+        declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
         changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(for_service))
     activation = shell_script(for_shell, only_user=target.account.name) if target.activates else None
     write_profile(f"venv-{environment.name}", activation, changes)

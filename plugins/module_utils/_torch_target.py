@@ -1,7 +1,7 @@
 """What one environment should hold, worked out from the plan and the board."""
 
 import os
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, NamedTuple, Optional
 
 from . import _probes
 from ._account import Account
@@ -13,35 +13,44 @@ from ._venv import Environment
 from ._versions import leading, numbers
 
 
+class OpenCV(NamedTuple):
+    """JetPack's cv2."""
+
+    folder: str
+    version: Optional[str]
+    built_for_numpy_1: bool
+
+
 class Target:
     def __init__(self, plan: Dict[str, Any]) -> None:
         self.plan = plan
         self.account = Account(plan["user"])
         self.environment = Environment(plan["venv"]["path"], plan["python"]["version"])
         self.owned = bool(self.environment.state["owned"] or not plan["venv"]["exists"])
-        self.system = self._system_packages() if self.owned else {}
+        self.has_other_torch = True
+        self.opencv: Optional[OpenCV] = None
+        self._sees_jetpack = self.owned and leading(plan["system_python"] or "", 2) == leading(
+            plan["python"]["version"], 2
+        )
+        if self.owned:
+            self._look_at_system_python()
 
-    def _system_packages(self) -> Dict[str, Any]:
-        """JetPack's packages are for the system's Python, and are of no use to another version."""
-        outcome = run_probe(SYSTEM_PYTHON, _probes.system_packages, account=self.account)
-        found = outcome.answer or {}
-        same_python = leading(self.plan["system_python"] or "", 2) == leading(self.plan["python"]["version"], 2)
-        return found if same_python else {"has_torch": found.get("has_torch")}
+    def _look_at_system_python(self) -> None:
+        found = run_probe(SYSTEM_PYTHON, _probes.system_packages, account=self.account).answer or {}
+        self.has_other_torch = found.get("has_torch", True)
+        if found.get("cv2_folder") and self._sees_jetpack and not self._asks_for("opencv-"):
+            versions = run_probe(SYSTEM_PYTHON, _probes.system_opencv, account=self.account).answer or {}
+            built_for_numpy_1 = numbers(versions.get("numpy", "1")) < (2,)
+            self.opencv = OpenCV(found["cv2_folder"], leading(versions.get("cv2", ""), 3) or None, built_for_numpy_1)
 
     def _asks_for(self, prefix: str) -> bool:
         return any(requirement_name(line).startswith(prefix) for line in self.plan["requirements"])
 
     @property
-    def opencv(self) -> Optional[Dict[str, str]]:
-        """JetPack's cv2, unless the user asked for another."""
-        found: Optional[Dict[str, str]] = self.system.get("cv2")
-        return found if found and numbers(found["version"]) and not self._asks_for("opencv-") else None
-
-    @property
     def activates(self) -> bool:
         if self.plan["activate"] != "auto":
             return bool(self.plan["activate"])
-        return self.owned and not os.path.isdir("/opt/ros") and not self.system.get("has_torch")
+        return self.owned and not os.path.isdir("/opt/ros") and not self.has_other_torch
 
     def pending_wheels(self) -> Dict[str, Dict[str, Any]]:
         """The planned wheels that are not installed yet."""
@@ -63,10 +72,11 @@ class Target:
     def constraints(self) -> List[str]:
         lines = [f"{name}=={version}" for name, version in self.pair_versions().items()]
         lines += self.plan["recipe"]["constraints"]
-        # A cv2 that was built against numpy 1 does not import under numpy 2.
-        system_numpy = numbers((self.system.get("numpy") or {}).get("version", "1"))
-        if self.opencv and system_numpy < (2,) and not self._asks_for("numpy"):
-            lines.append("numpy<2")
+        if self._sees_jetpack and not self._asks_for("numpy"):
+            if self.opencv and self.opencv.built_for_numpy_1:
+                lines.append("numpy<2")
+            if self.plan["tensorrt"] and numbers(self.plan["tensorrt"]) < (8, 6):
+                lines.append("numpy<1.24")  # Its bindings use numpy.bool.
         return list(dict.fromkeys(lines))
 
     def requirements(self) -> List[str]:
@@ -74,7 +84,7 @@ class Target:
         present = self.environment.distributions()
         lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
         lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
-        # Older torch uses both without declaring them.
-        lines += ["numpy", "setuptools"] if self.owned else ["numpy"]
+        # Older torch uses numpy and setuptools without saying so, and Ubuntu's packaging is too old for setuptools.
+        lines += ["numpy", "setuptools", "packaging"] if self.owned else ["numpy"]
         lines += self.plan["requirements"]
         return sorted({line for line in lines if requirement_name(line) not in PAIR})

@@ -7,6 +7,9 @@ from ..module_utils._errors import Refusal
 from ..module_utils._l4t import stock_of
 from ..module_utils._versions import leading, numbers
 
+# What Jetson builds of torch link against, and vendors' slim images leave out, by package.
+_LIBRARIES = {"cuda-libraries": {"libcudart", "libcufft", "libcurand", "libcusparse"}, "cuda-nvtx": {"libnvToolsExt"}}
+
 
 def _cudnn_package(major: str, cuda: str) -> str:
     return f"libcudnn{major}" if int(major) < 9 else f"libcudnn{major}-cuda-{leading(cuda, 1)}"
@@ -33,6 +36,9 @@ def plan_cuda(
     suffix = version.replace(".", "-")
     if version not in toolkits:
         plan["apt"].append(f"cuda-toolkit-{suffix}")
+    elif linked:
+        lacking = [name for name, libraries in _LIBRARIES.items() if libraries - set(toolkits[version]["libraries"])]
+        plan["optional_apt"] += [f"{name}-{suffix}" for name in lacking]
     # The driver comes with L4T. A newer toolkit brings one of its own, which a new major release cannot do without.
     if stock and numbers(version) > numbers(stock.cuda):
         plan["compat"] = True

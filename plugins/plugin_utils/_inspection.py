@@ -18,7 +18,7 @@ from packaging.version import InvalidVersion, Version
 from ..module_utils._distributions import brings_own_cuda, parse_metadata
 from ..module_utils._elf import HEADER_BYTES, machine_of
 from ..module_utils._errors import Refusal
-from ..module_utils._gpu_code import TORCHVISION_OPERATORS, mentions_cuda
+from ..module_utils._gpu_code import TORCHVISION_OPERATORS, mentions_cuda, torch_cuda_release
 from ..module_utils._libraries import is_shared_library
 from ..module_utils._versions import leading, numbers
 from ..module_utils._wheel_size import installed_bytes
@@ -61,16 +61,16 @@ def _refuse_other_platform(wheel: zipfile.ZipFile, project: str, board: Board) -
 
 
 def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | None) -> str:
-    found = re.search(r"^cuda\b[^=\n]*=\s*['\"](\d+\.\d+)", _text(wheel, "torch/version.py"), re.MULTILINE)
+    found = torch_cuda_release(_text(wheel, "torch/version.py"))
     if not found:
         if declared != "none":
             raise Refusal(_CPU_ONLY)
         return "none"
     if brings_own_cuda(requires) or fnmatch.filter(wheel.namelist(), "torch*/libcudart*"):
         return "bundled"
-    if declared and numbers(declared) and leading(declared, 1) != leading(found[1], 1):
-        raise Refusal(f"it was built for CUDA {found[1]}, but its entry says {declared}. Correct one of the two")
-    return found[1]
+    if declared and numbers(declared) and leading(declared, 1) != leading(found, 1):
+        raise Refusal(f"it was built for CUDA {found}, but its entry says {declared}. Correct one of the two")
+    return found
 
 
 def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry) -> None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..module_utils._errors import Refusal
 from ..module_utils._l4t import stock_of
 from ..module_utils._versions import numbers
 
+_LOADER_TROUBLE = re.compile(r"shared object|undefined symbol|static TLS|GLIBCXX|not found in|killed by SIG")
 _GPU_BUSY = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|NVML_SUCCESS", re.IGNORECASE)
 
 
@@ -31,11 +31,6 @@ def _looks_right(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
 
 def torch_works(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
     """Where the GPU is out of reach for reasons that are not torch's, the build is judged by what it contains."""
-    if torch.get("cut_off"):
-        raise Refusal(
-            f"The environment's torch could not be tried ({torch['reason']}), so it is not replaced. Run again when "
-            "the board is less busy, or set jetson_pytorch_version to replace it."
-        )
     if not torch["imports"] or not torch.get("cuda"):
         return False
     if torch["result"] == "passed":
@@ -44,5 +39,10 @@ def torch_works(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
     return bool(no_gpu or _GPU_BUSY.search(torch["reason"])) and _looks_right(torch, facts)
 
 
+def may_need_its_owners_shell(torch: Mapping[str, Any]) -> bool:
+    """Owners cure these with LD_LIBRARY_PATH, LD_PRELOAD or OPENBLAS_CORETYPE, which a run under sudo does not have."""
+    return bool(not torch["imports"] and torch["built_with_cuda"] and _LOADER_TROUBLE.search(torch["reason"]))
+
+
 def torchvision_works(vision: Mapping[str, Any]) -> bool:
-    return bool(vision["status"] == "ok" and vision["cuda"])
+    return bool(vision["status"] == "ok" and not vision["cpu_only"])

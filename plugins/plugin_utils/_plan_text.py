@@ -19,21 +19,14 @@ def build_refusal(tag: str) -> str:
     )
 
 
-def _is_swapped(planner: Planner, name: str) -> bool:
-    found = planner.venv["packages"].get(name)
-    return name in planner.venv["state"]["packages"] and not (found and found["intact"])
-
-
 def warnings(planner: Planner, plan: Mapping[str, Any]) -> list[str]:
     lines = []
     for name, version in plan["keep"].items():
-        if _is_swapped(planner, name):
+        if planner.pair.is_swapped(name):
             lines.append(
                 f"{name} was swapped for another build, {version}, which is kept. "
                 "Set jetson_pytorch_version to go back to the planned one."
             )
-    if not plan["from_entry"] and "torchvision" not in {**plan["keep"], **plan["install"]}:
-        lines.append("The kept torch has no torchvision. Set jetson_pytorch_version to install a matching pair.")
     if planner.settings.data_dir and planner.venv["state"]["owned"] and planner.venv["path"] != planner.venv["storage"]:
         data_dir = planner.knowledge.survey["data_dir"]
         if not planner.venv["storage"].startswith(f"{data_dir}/"):
@@ -43,11 +36,13 @@ def warnings(planner: Planner, plan: Mapping[str, Any]) -> list[str]:
 
 def notes(planner: Planner, plan: Mapping[str, Any], files: Sequence[File]) -> list[str]:
     lines = list(planner.choice.notes) if planner.choice and plan["from_entry"] else []
-    lines += [
-        f"{name} was changed since it was installed, and is put back."
-        for name in plan["install"]
-        if _is_swapped(planner, name)
-    ]
+    for name in plan["install"]:
+        found = planner.venv["packages"].get(name)
+        if planner.pair.is_swapped(name):
+            lines.append(f"{name} was changed since it was installed, and is put back.")
+        elif found:
+            cause = "you asked for a version" if planner.settings.version else "the pair is no working CUDA build"
+            lines.append(f"{name} {found['version']} is replaced, because {cause}.")
     for file in files:
         if not file.sha256 and not file.path:
             lines.append(f"No hash is published for {file.filename}. The first download's is recorded and enforced.")

@@ -8,7 +8,7 @@ from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading, numbers
 from ._cuda_plan import plan_cuda
 from ._entries import Entry, File, Wheel, pip_for
-from ._keep import torch_works, torchvision_works
+from ._pair import Pair
 from ._resolve import Board, Choice, choose, known_bounds
 from ._settings import Settings
 
@@ -48,9 +48,11 @@ class Planner:
             self.choice = choose(board, settings.version, settings.wheels, settings.cuda_version)
         except Refusal as refusal:
             self.no_choice = str(refusal)
+        self.entry = self.choice.entry if self.choice else None
+        self.pair = Pair(self.venv, self.entry, settings.version is not None, self.sha256_of)
 
     def candidate_files(self) -> list[File]:
-        entry = self.choice.entry if self.choice else None
+        entry = self.entry
         return [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
 
     def sha256_of(self, file: File) -> str | None:
@@ -59,51 +61,6 @@ class Planner:
         records = [*state["packages"].values(), *state.get("recipe", {}).get("libraries", [])]
         on_board = next((record["sha256"] for record in records if record["origin"] == file.origin), None)
         return file.sha256 or self.knowledge.files.get(file.origin, {}).get("sha256") or on_board
-
-    def _is_intact(self, name: str) -> bool:
-        return bool(self.venv["packages"].get(name, {}).get("intact"))
-
-    def _was_installed(self, wheel: Wheel) -> bool:
-        record = self.venv["state"]["packages"].get(wheel.name.project)
-        return bool(record and record["sha256"] == self.sha256_of(wheel.file))
-
-    def _is_in_place(self, wheel: Wheel | None) -> bool:
-        return wheel is not None and self._is_intact(wheel.name.project) and self._was_installed(wheel)
-
-    def _may_keep(self, name: str) -> bool:
-        record = self.venv["state"]["packages"].get(name)
-        cut_off = record is not None and record["fingerprint"] is None
-        return name in self.venv["packages"] and not cut_off and self.settings.version is None
-
-    def needs_probe(self) -> bool:
-        entry = self.choice.entry if self.choice else None
-        if entry and self._is_in_place(entry.torch):
-            return (
-                bool(entry.torchvision) and self._may_keep("torchvision") and not self._is_in_place(entry.torchvision)
-            )
-        return self._may_keep("torch")
-
-    def _decide(self) -> tuple[bool, dict[str, Wheel], list[str]]:
-        """Whether torch is the entry's, the wheels to install, and the packages that stay."""
-        entry, probe, present = self.choice.entry if self.choice else None, self.knowledge.probe, self.venv["packages"]
-        vision = entry.torchvision if entry else None
-        in_place = entry is not None and self._is_in_place(entry.torch)
-        if not in_place and probe and self._may_keep("torch") and torch_works(probe["torch"], self.knowledge.facts):
-            same_series = entry and leading(entry.torch.version, 2) == leading(probe["torch"]["version"], 2)
-            usable = "torchvision" in present and probe["torchvision"]["status"] == "ok"
-            if vision and same_series and not usable:
-                return False, {"torchvision": vision}, ["torch"]
-            return False, {}, list(present)
-        if entry is None:
-            raise Refusal(self.no_choice)
-
-        install, keep = ({}, ["torch"]) if in_place else ({"torch": entry.torch}, [])
-        works = probe and self._may_keep("torchvision") and torchvision_works(probe["torchvision"])
-        if self._is_in_place(vision) or (in_place and "torchvision" in present and (vision is None or works)):
-            keep.append("torchvision")
-        elif vision:
-            install["torchvision"] = vision
-        return True, install, keep
 
     def _file_record(self, file: File) -> dict[str, Any]:
         return {"filename": file.filename, "sha256": self.sha256_of(file), "origin": file.origin}
@@ -123,7 +80,7 @@ class Planner:
         return {**self._file_record(wheel.file), **details}
 
     def _entry_recipe(self, entry: Entry) -> dict[str, Any]:
-        recorded = self.venv["state"].get("recipe", {}) if self._is_in_place(entry.torch) else {}
+        recorded = self.venv["state"].get("recipe", {}) if self.pair.is_in_place(entry.torch) else {}
         built_for = self.knowledge.files.get(entry.torch.file.origin, {}).get("cuda") or recorded.get("cuda")
         return {
             "cuda": entry.cuda or built_for or "bundled",  # Until the wheel is opened, no toolkit is called for.
@@ -138,7 +95,7 @@ class Planner:
         libraries = [
             library for library in recorded.get("libraries", []) if library["sha256"] in self.venv["libraries"]
         ]
-        if self._is_intact("torch"):
+        if self.pair.is_intact("torch"):
             return {**recorded, "libraries": libraries}
         torch = (self.knowledge.probe or {})["torch"]
         cuda = leading(torch["cuda"], 2)
@@ -160,9 +117,8 @@ class Planner:
         python = self.knowledge.survey["python"]
         is_system = self.python == leading(self.knowledge.facts["python"]["version"] or "", 2)
         venv = "python3-venv" if is_system else f"python{self.python}-venv"
-        return [venv] * (not python["has_venv"] and not self.venv["exists"]) + ["python3-distutils"] * python[
-            "lacks_distutils"
-        ]
+        lacks = {venv: not (python["has_venv"] or self.venv["exists"]), "python3-distutils": python["lacks_distutils"]}
+        return [package for package, is_lacking in lacks.items() if is_lacking]
 
     def _cuda(self, need: str | None, cudnn: str | None) -> dict[str, Any]:
         return plan_cuda(
@@ -181,6 +137,7 @@ class Planner:
             "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
             "system_python": facts["python"]["version"],
             "capability": facts["gpu"]["compute_capability"],
+            "tensorrt": facts["tensorrt"],
             "cuda": self._cuda(None, None),
             "openblas_core": "CORTEXA57" if faulty_openblas else None,
             "activate": settings.activate,
@@ -189,14 +146,21 @@ class Planner:
             "apt_lock_timeout": settings.apt_lock_timeout,
         }
 
+    def _refuse_other_owner(self) -> None:
+        """One that we made can be handed over, but not by a colleague who merely runs the playbook."""
+        owner, user, ours = self.venv["owner"], self.knowledge.survey["user"], self.venv["state"]["owned"]
+        if owner != user and not (ours and self.settings.user):
+            hand_over = f", or to {user} to hand it over" if ours else ""
+            raise Refusal(f"{self.venv['path']} belongs to {owner}. Set jetson_user to {owner}{hand_over}.")
+
     def torch_plan(self) -> tuple[dict[str, Any], list[File]]:
         """The rest of the plan, and the files that it needs from the store."""
-        if not self.venv["writable"]:
-            raise Refusal(
-                f"{self.venv['path']} is not {self.knowledge.survey['user']}'s. Set jetson_user to its owner."
-            )
-        from_entry, install, keep = self._decide()
-        entry = self.choice.entry if self.choice and from_entry else None
+        self._refuse_other_owner()
+        decision = self.pair.decide(self.knowledge.probe, self.knowledge.facts)
+        if decision is None:
+            raise Refusal(self.no_choice)
+        from_entry, install, keep = decision
+        entry = self.entry if from_entry else None
         recipe = self._entry_recipe(entry) if entry else self._kept_recipe()
         pip, tried = self._pip(), self.knowledge.probe or {}
         libraries = (
@@ -208,7 +172,7 @@ class Planner:
             "install": {name: self._wheel_record(wheel) for name, wheel in install.items()},
             "keep": {name: version for name, version in versions.items() if version},
             "build": entry.torchvision_tag if entry and "torchvision" not in [*install, *keep] else None,
-            "is_new_torch": "torch" in install and not self._was_installed(install["torch"]),
+            "is_new_torch": "torch" in install and not self.pair.was_installed(install["torch"]),
             "pip": self._wheel_record(pip) if pip else None,
             "recipe": recipe,
             "cuda": self._cuda(recipe["cuda"], recipe["cudnn"]),

@@ -8,6 +8,7 @@ from typing import Any
 
 from packaging.version import Version
 
+from ..module_utils._distributions import PAIR, requirement_name
 from ..module_utils._errors import Refusal
 from . import _values as values
 from ._entries import Entry, user_entries
@@ -55,6 +56,13 @@ def _seconds(name: str, value: Any) -> int:
     return int(word)
 
 
+def _packages(name: str, value: Any) -> list[str]:
+    lines = values.requirements(name, value)
+    if pinned := [line for line in lines if requirement_name(line) in PAIR and line.lower() not in PAIR]:
+        raise Refusal(f"{name} has {pinned[0]}. Choose the pair with jetson_pytorch_version or jetson_pytorch_wheels.")
+    return lines
+
+
 def _cache_dir(name: str, value: Any) -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "edgeml-jetson")
     return Path(os.path.abspath(os.path.expanduser(values.text(name, value) or default)))
@@ -76,7 +84,7 @@ def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = 
         venv=str(values.board_path(*given("jetson_pytorch_venv"))),
         activate=values.flag(*given("jetson_pytorch_activate"), "auto"),
         wheels=user_entries(*given("jetson_pytorch_wheels"), search_folders),
-        packages=values.requirements(*given("jetson_pytorch_packages")),
+        packages=_packages(*given("jetson_pytorch_packages")),
         jupyter=bool(values.flag(*given("jetson_pytorch_jupyter"))),
         verify_packages=values.names(*given("jetson_verify_packages")),
         require_gpu=bool(values.flag(*given("jetson_verify_require_gpu"))),

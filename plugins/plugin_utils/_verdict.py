@@ -21,7 +21,10 @@ def judge(
                 f"{name} does not import ({found['status']}): {found['error']}"
             )
     if failures:
-        failures.append("Run site.yml with jetson_pytorch_version set to put back a pair that was changed.")
+        failures.append(
+            "Supply what is missing with jetson_pytorch_packages, or with apt or libraries in a map entry. "
+            "To get another pair, run site.yml with jetson_pytorch_version set to it."
+        )
     if gpu["result"] == "passed":
         return Verdict("passed", failures, notes)
     if not require_gpu:

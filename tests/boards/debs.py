@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.boards import run, write_tree
 
+LIBRARIES = ("libcufft.so.10", "libcurand.so.10", "libcusolver.so.11", "libcusparse.so.11", "libnvToolsExt.so.1")
 # Like OpenCV's own loader, it imports "cv2" a second time to reach the native module.
 CV2_LOADER = """\
 import importlib, os, sys
@@ -52,8 +53,7 @@ def _toolkit(folder, version, cudart):
         f"{home}/bin/nvcc": f"#!/bin/sh\necho 'Cuda compilation tools, release {version}'\n",
         f"{home}/version.json": json.dumps({"cuda": {"version": f"{version}.0"}}),
         f"{home}/lib64": Path("targets/aarch64-linux/lib"),
-        f"{home}/targets/aarch64-linux/lib/{cudart}": shared_library(cudart),
-        f"{home}/targets/aarch64-linux/lib/libcusolver.so.11": shared_library("libcusolver.so.11"),
+        **{f"{home}/targets/aarch64-linux/lib/{soname}": shared_library(soname) for soname in (cudart, *LIBRARIES)},
     }
     link = f"update-alternatives --install /usr/local/cuda cuda {home} {version.replace('.', '')}"
     build_deb(folder, f"cuda-toolkit-{version.replace('.', '-')}", f"{version}.0-1", files, postinst=link)
@@ -82,5 +82,6 @@ def build_repository(folder, model):
     for package, version in (("libcudnn8", "8.6.0.166-1"), ("libcudnn9-cuda-12", "9.3.0.75-1")):
         soname = f"libcudnn.so.{version[0]}"
         build_deb(folder, package, version, {f"/usr/lib/{soname}": shared_library(soname)}, postinst="ldconfig")
+    build_deb(folder, "libnvinfer8", "8.5.2-1")
     build_deb(folder, "libopenblas-base", "0.3.8", depends="libopenblas0")
     index_repository(folder)

@@ -27,7 +27,7 @@ MODELS = {
         "3.8",
         "NVIDIA Jetson Xavier NX Developer Kit",
         ("nvidia,p3449-0000+p3668-0001", "nvidia,p3509-0000+p3668-0001", "nvidia,tegra194"),
-        ("cuda-toolkit-11-4", "cuda-toolkit-12-2", "libcudnn8", "libopencv-python"),
+        ("cuda-toolkit-11-4", "cuda-toolkit-12-2", "libcudnn8", "libnvinfer8", "libopencv-python"),
     ),
     # Flashed without CUDA and cuDNN.
     "orin": Model(

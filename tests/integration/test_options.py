@@ -1,8 +1,10 @@
 """The variables, and environments other than the default."""
 
 import json
+from pathlib import Path
 
 from tests.boards import podman
+from tests.boards.debs import shared_library
 from tests.boards.wheels import library_archive, make_wheel, pair_entry, torch_wheel
 from tests.plays import VENV, play, reach
 
@@ -74,13 +76,16 @@ def test_a_torch_elsewhere_is_left_alone_and_upgrades_wait_to_be_asked_for(start
     outside = torch_wheel(tmp_path / "outside", "torch-2.3.0-py3-none-any.whl", None)
     board.write({"/srv/torch.whl": outside.read_bytes()})
     board.root(f"python3 -m zipfile -e /srv/torch.whl {SITE}")
+    board.write({f"{SITE}/numpy.py": "import os; os.kill(os.getpid(), 4)"})  # As numpy 1.19.5 does on JetPack 4.
     before = {line for line in board.snapshot() if line.startswith(SITE)}
-    old, new = (pair_entry(tmp_path / version, "3.10", version) for version in ("2.3.0", "2.4.0"))
+    old, new = (
+        pair_entry(tmp_path / version, "3.10", version, needs=["libcudart.so.12"]) for version in ("2.3.0", "2.4.0")
+    )
     del old["cuda"]  # The wheel itself then says which toolkit it needs.
     hosts = {"board": reach(board, jetson_pytorch_wheels=[old])}
     show = "import torch; print(torch.__version__, torch.version.cuda)"
 
-    play("site.yml", hosts).succeeded()
+    play(roles("pytorch"), hosts).succeeded()
     assert python(board, show) == "2.3.0 12.6"
     assert board.ssh("echo $CUDA_HOME; command -v python3").stdout == "/usr/local/cuda-12.6\n/usr/bin/python3\n"
 
@@ -96,6 +101,10 @@ def test_a_torch_elsewhere_is_left_alone_and_upgrades_wait_to_be_asked_for(start
     assert python(board, show) == "2.4.0 12.6"
     assert "torch==2.4.0" in board.root(f"cat {VENV}/jetson/constraints.txt").stdout
     assert {line for line in board.snapshot() if line.startswith(SITE)} == before
+
+    hosts["board"]["jetson_user"] = "robot"
+    play("site.yml", hosts).succeeded()
+    assert board.root(f"find {VENV}/ ! -type l ! -user robot").stdout == ""
 
 
 def test_the_users_own_environment_and_each_role_alone(start, tmp_path):
@@ -121,6 +130,24 @@ def test_the_users_own_environment_and_each_role_alone(start, tmp_path):
 
     play(roles("cuda"), {"board": reach(board)}).succeeded()
     assert board.ssh("echo $CUDA_HOME").stdout == "/usr/local/cuda-12.6\n"
+
+
+def test_a_hand_built_environment_keeps_its_torch(start, tmp_path):
+    board, venv = start("orin"), "/home/jetson/env"
+    theirs = pair_entry(tmp_path / "theirs", "3.10", "2.6.0", needs=["libcudss.so.0"])
+    board.write({f"/srv/{name}.whl": Path(theirs[name]["path"]).read_bytes() for name in ("torch", "torchvision")})
+    board.write({"/srv/lib/libcudss.so.0": shared_library("libcudss.so.0")})
+    site = f"{venv}/lib/python3.10/site-packages"
+    board.ssh(f"python3 -m venv --without-pip {venv}; for w in /srv/*.whl; do python3 -m zipfile -e $w {site}; done")
+    board.ssh(f"echo '__version__ = 1' > {site}/torchvision/__init__.py")
+    hosts = {"board": reach(board, jetson_pytorch_venv=venv, jetson_pytorch_wheels=pair_entry(tmp_path, "3.10"))}
+
+    assert "libcudss.so.0: cannot open" in play("site.yml", hosts).failures["board"]
+
+    board.root("cp /srv/lib/* /usr/lib/ && ldconfig")
+    assert "2.6.0 1 skipped ok" in play("site.yml", hosts).succeeded().text
+    assert "torch==2.6.0" in board.root(f"cat {venv}/jetson/constraints.txt").stdout
+    assert play("site.yml", hosts).succeeded().changes == []
 
 
 def test_another_python_beside_ros(start, tmp_path):

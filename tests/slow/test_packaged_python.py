@@ -17,7 +17,8 @@ def test_a_real_cv2_survives_the_install_and_a_later_opencv_wheel(tmp_path):
     with Board() as board:
         board.start("orin").root(
             "dpkg --purge libopencv-python python3 && rm -r /opt/python && apt-get update"
-            " && apt-get install -y --no-install-recommends python3/bookworm python3-opencv"
+            " && apt-get install -y --no-install-recommends "
+            "python3/bookworm python3-opencv python3-packaging"
         )
         board.write(ODD_VERSION)
         entry = pair_entry(tmp_path, "3.11")
@@ -25,6 +26,8 @@ def test_a_real_cv2_survives_the_install_and_a_later_opencv_wheel(tmp_path):
 
         assert "numpy ok, imutils ok" in play("site.yml", hosts).succeeded().text
         assert play("site.yml", hosts).succeeded().changes == []
+        assert '"python-debian"' in board.ssh("pip list --format=json").stdout
+        assert board.ssh("python -c 'import packaging; print(packaging.__file__)'").stdout.startswith(VENV)
         board.ssh("pip install 'opencv-python-headless>=4.9'")
 
         cv2, numpy, version = board.ssh(SHOW).stdout.split()

@@ -12,20 +12,22 @@ from tests.boards.wheels import shipped_entry
 DEFAULT = shipped_entry("2.5.0a0")
 PASSED = {"imports": True, "version": "2.8.0", "cuda": "12.6", "result": "passed"}
 NO_GPU = {**PASSED, "result": "unavailable", "reason": "torch finds no GPU"}
-VISION = {"status": "ok", "version": "0.23.0", "cuda": True}
+VISION = {"status": "ok", "version": "0.23.0", "cpu_only": False, "error": None}
+FULL = ["libcudart", "libcufft", "libcurand", "libcusparse", "libnvToolsExt"]
 BOTH = ["torch", "torchvision"]
 
 
 def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc="tegra234", python="3.10.12"):
     return {
         **{"l4t": l4t, "soc": soc, "machine": "aarch64", "module": "m", "jetpack": "j", "warnings": [], "cudnn": cudnn},
+        "tensorrt": None,
         "gpu": {"compute_capability": "8.7", "source": source},
         "cuda": {"version": max(toolkits, default=None), "toolkits": list(toolkits)},
         "python": {"version": python},
     }
 
 
-def plan_for(present=(), torch=None, vision=VISION, facts=None, **variables):
+def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", **variables):
     """present maps a package to how it stands: ours, older, swapped, foreign or cut."""
     facts, present = facts or facts_of(), dict(present)
     records = {
@@ -41,15 +43,20 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, **variables):
     packages = {
         n: {"version": "9", "intact": how in ("ours", "older"), "brings_cuda": False} for n, how in present.items()
     }
-    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "writable": True, "packages": packages}
+    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "owner": owner, "packages": packages}
     survey = {
         **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
         "python": {**facts["python"], "executable": "p", "glibc": "2.35", "has_venv": True, "lacks_distutils": False},
-        "venv": {**venv, "pip": [], "libraries": [], "state": {"owned": True, "packages": records, "recipe": recipe}},
-        "toolkits": {version: {"compat": False} for version in facts["cuda"]["toolkits"]},
+        "venv": {
+            **venv,
+            "pip": [],
+            "libraries": [],
+            "state": {"owned": True, "installing": False, "packages": records, "recipe": recipe},
+        },
+        "toolkits": {version: {"compat": False, "libraries": FULL} for version in facts["cuda"]["toolkits"]},
     }
     planner = Planner(read_settings(variables), Knowledge(facts, "u", survey, None, {}))
-    assert planner.needs_probe() == (torch is not None)
+    assert planner.pair.needs_probe() == (torch is not None)
     planner.knowledge.probe = torch and {"torch": torch, "torchvision": vision}
     return plan_result(planner, "key")
 
@@ -96,17 +103,38 @@ def test_a_kept_torch_keeps_its_own_needs_and_needs_no_entry():
     assert (result["refusal"], result["plan"]["recipe"]["constraints"]) == (None, ["kept<1"])
 
 
-@pytest.mark.parametrize(("vision", "installs"), [(VISION, []), ({**VISION, "cuda": False}, ["torchvision"])])
+@pytest.mark.parametrize(("vision", "installs"), [(VISION, []), ({**VISION, "cpu_only": True}, ["torchvision"])])
 def test_a_swapped_torchvision_is_judged_alone(vision, installs):
     assert list(plan_for({"torch": "ours", "torchvision": "swapped"}, PASSED, vision)["plan"]["install"]) == installs
 
 
-def test_a_kept_torch_gets_only_a_torchvision_of_its_own_series():
-    missing = {"status": "missing", "cuda": False}
-    assert list(plan_for({"torch": "foreign"}, {**PASSED, "version": "2.5.1"}, missing)["plan"]["install"]) == BOTH[1:]
-    other = plan_for({"torch": "foreign"}, PASSED, missing)
-    assert other["plan"]["install"] == {}
-    assert "has no torchvision" in other["cautions"][0]
+@pytest.mark.parametrize(
+    ("vision", "cause"),
+    [({**VISION, "status": "missing", "error": "No module"}, "No module"), ({**VISION, "cpu_only": True}, "CPU-only")],
+)
+def test_a_kept_torch_gets_only_a_torchvision_of_its_own_series(vision, cause):
+    foreign = dict.fromkeys(BOTH, "foreign")
+    assert list(plan_for(foreign, {**PASSED, "version": "2.5.1"}, vision)["plan"]["install"]) == ["torchvision"]
+    assert cause in plan_for(foreign, PASSED, vision)["refusal"]
+
+
+def test_the_users_cuda_torch_that_lacks_a_library_here_is_not_replaced():
+    lacking = {"imports": False, "result": "failed", "reason": "libcudss.so.0: cannot open shared object file"}
+    assert "not replaced" in plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": True})["refusal"]
+    cpu_only = plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": False})
+    assert "torch 9 is replaced, because the pair is no working CUDA build." in cpu_only["jetson_report"]["notes"]
+    assert list(plan_for({"torch": "swapped"}, {**lacking, "built_with_cuda": True})["plan"]["install"]) == BOTH
+
+
+def test_an_environment_changes_hands_only_on_request():
+    ours = dict.fromkeys(BOTH, "ours")
+    assert "belongs to ann. Set jetson_user to ann, or to u" in plan_for(ours, owner="ann")["refusal"]
+    assert plan_for(ours, owner="ann", jetson_user="u")["refusal"] is None
+
+
+def test_a_slim_toolkit_is_completed():
+    plan = plan_cuda("12.6", "9", None, facts_of(), {"12.6": {"libraries": ["libcudart"]}})
+    assert (plan["apt"], plan["optional_apt"]) == ([], ["cuda-libraries-12-6", "cuda-nvtx-12-6"])
 
 
 def test_the_wheel_is_sent_under_a_name_that_agrees_with_its_metadata():
@@ -150,7 +178,7 @@ def test_a_nano_is_told_of_the_build_and_the_missing_hash():
     ],
 )
 def test_the_toolkit(facts, need, asked, version, apt, optional):
-    plan = plan_cuda(*need, asked, facts, {version: {} for version in facts["cuda"]["toolkits"]})
+    plan = plan_cuda(*need, asked, facts, {version: {"libraries": FULL} for version in facts["cuda"]["toolkits"]})
     assert (plan["version"], plan["apt"], plan["optional_apt"]) == (version, apt, optional)
 
 
@@ -178,10 +206,8 @@ def test_space_is_added_up_per_filesystem():
 
 def test_only_a_drive_that_is_mounted_at_boot_holds_the_data():
     mounted = parse_mounts(
-        "/dev/nvme0n1p1 / ext4 rw 0 0\n/dev/nvme0n1p10 /boot/efi vfat rw 0 0\n/dev/nvme1n1 /mnt/my\\040ssd ext4 rw 0 0\n"
+        "/dev/nvme0n1p1 / ext4 rw 0 0\n/dev/nvme0n1p10 /boot ext4 rw 0 0\n/dev/nvme1n1 /mnt/my\\040ssd ext4 rw 0 0\n"
         "/dev/nvme2n1p1 /media/u/1 ext4 rw 0 0\n/dev/nvme3n1 /a ext4 rw,noexec 0 0\n/dev/sda1 /b ext4 rw 0 0\n"
     )
-    fstab = (
-        "/dev/root / ext4 defaults\nUUID=1 /mnt/my\\040ssd/ ext4 nofail\n#UUID=2 /media/u/1 ext4\nx /a x\ny /b x"
-    )
+    fstab = "/dev/root / ext4 defaults\nUUID=1 /mnt/my\\040ssd/ ext4 nofail\n#UUID=2 /media/u/1 ext4\nx /a x\ny /b x"
     assert persistent_nvme_mounts(mounted, parse_mounts(fstab)) == ["/mnt/my ssd"]

@@ -42,6 +42,7 @@ def test_ordinary_spellings(name, value, field, meaning):
         ("jetson_user", "a\nb", "one line"),
         ("jetson_pytorch_packages", ["-r x.txt"], "not a requirement"),
         ("jetson_pytorch_packages", ["a"] * 501, "limit is 500"),
+        ("jetson_pytorch_packages", ["torch", "torchvision==0.9"], "torchvision==0.9. Choose the pair"),
         ("jetson_apt_lock_timeout", -1, "whole number"),
     ],
 )

@@ -15,12 +15,13 @@ class Expected:
     cuda: str
     capability: str
     opencv: str
+    numpy: str
     openblas: str | None
 
 
 EXPECTED = [
-    Expected("xavier", "2.1.0a0+41361538.nv23.06", "11.4", "7.2", "4.5.4", "CORTEXA57"),
-    Expected("orin", "2.5.0a0+872d972e41.nv24.08", "12.6", "8.7", "4.8.0", None),
+    Expected("xavier", "2.1.0a0+41361538.nv23.06", "11.4", "7.2", "4.5.4", "1.23.5", "CORTEXA57"),
+    Expected("orin", "2.5.0a0+872d972e41.nv24.08", "12.6", "8.7", "4.8.0", "1.26.4", None),
 ]
 
 

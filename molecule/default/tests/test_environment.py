@@ -74,6 +74,10 @@ def test_the_environment_is_the_users_and_lies_in_the_data_folder(jetson):
     assert {"video", "render"} <= set(jetson.user("jetson").groups)
 
 
+def test_pip_freeze_names_the_dependencies_by_version(jetson, expected):
+    assert f"numpy=={expected.numpy}" in jetson.check_output("pip freeze").splitlines()
+
+
 def test_the_systems_python_is_as_it_was(jetson):
     assert "No module named" in jetson.run("/usr/bin/python3 -c 'import pip'").stderr
 

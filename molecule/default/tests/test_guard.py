@@ -38,7 +38,7 @@ def test_ultralytics_leaves_torch_and_cv2(jetson, expected):
     assert jetson.check_output(PAIR) == f"{expected.torch} {expected.cuda}"
     program = "import cv2, numpy; print(cv2.__version__, cv2.__file__, numpy.__version__)"
     version, path, numpy = jetson.check_output("python -c %s", program).split()
-    assert (version, path.startswith("/opt/python/"), numpy[:2]) == (expected.opencv, True, "1.")
+    assert (version, path.startswith("/opt/python/"), numpy) == (expected.opencv, True, expected.numpy)
 
 
 @pytest.mark.parametrize(
@@ -75,12 +75,14 @@ def test_deactivate_takes_the_guard_away_from_uv(jetson):
     )
 
 
-def test_a_cpu_build_of_the_same_version_is_repaired(jetson, expected, swap_in, rerun):
-    swap_in(None)
+def test_a_cpu_build_of_the_same_version_is_repaired(jetson, expected, swap_in, rerun, offer, tmp_path):
+    jetson.check_output(f"pip install {offer(make_wheel(tmp_path, 'nvidia_cublas_cu12-1-py3-none-any.whl'))}")
+    swap_in(None, requires=["nvidia-cublas-cu12"])
     assert jetson.check_output(PAIR) == f"{expected.torch} None"
 
     assert "torch was changed since it was installed" in rerun()
     assert jetson.check_output(PAIR) == f"{expected.torch} {expected.cuda}"
+    assert "nvidia" not in jetson.check_output("pip list")
 
 
 def test_a_working_cuda_build_is_kept_until_a_version_is_asked_for(jetson, expected, swap_in, rerun):

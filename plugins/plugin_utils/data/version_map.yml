@@ -5,14 +5,19 @@
 # Addresses and hashes are as their publishers or users give them. Where there is no sha256, none is published.
 # Only the files marked "index" have been downloaded to check them.
 
-# Ubuntu's pip is missing or too old, so each environment gets one of these: the last releases for Python 3.6 and 3.8.
+# Ubuntu's pip is missing or too old. From 24.1 on, pip rejects versions that some of Ubuntu's own packages have.
 pip:
   - python: "<3.8"
     wheel:
       filename: pip-21.3.1-py3-none-any.whl
       index: true
       sha256: deaf32dcd9ab821e359cd8330786bcd077604b5c5730c0b096eda46f95c24a2d
-  - python: ">=3.8"
+  - python: ">=3.8,<3.13"
+    wheel:
+      filename: pip-24.0-py3-none-any.whl
+      index: true
+      sha256: ba0d021a166865d2265246961bec0152ff124de910c5cc39f1156ce3fa7c69dc
+  - python: ">=3.13"
     wheel:
       filename: pip-25.0.1-py3-none-any.whl
       index: true

@@ -3,6 +3,11 @@
   ansible.builtin.import_role:
     name: edgeml.jetson.preflight
 
+- name: Set up CUDA on a board that lacks it
+  ansible.builtin.include_role:
+    name: edgeml.jetson.cuda
+  when: __jetson_cuda is not defined and (__jetson.plan.cuda.apt + __jetson.plan.cuda.optional_apt) | length > 0
+
 - name: Install the apt packages that the pair needs
   become: true
   edgeml.jetson.apt_packages:
