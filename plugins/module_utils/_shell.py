@@ -13,10 +13,11 @@ PROFILE_PREFIX = "/etc/profile.d/edgeml-jetson-"
 SERVICE_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
 
 # "ssh board command" reads no profile, only these; bash's returns early, so the block goes at the top.
+# The wide pattern is for zsh, which gives up on a pattern that matches nothing.
 _COMMAND_STARTUP_FILES = ("/etc/bash.bashrc", "/etc/zsh/zshenv")
 _LOAD_PROFILES = f"""\
-for __jetson_file in {PROFILE_PREFIX}*.sh; do
-    if [ -r "$__jetson_file" ]; then . "$__jetson_file"; fi
+for __jetson_file in /etc/profile.d/*; do
+    case $__jetson_file in {PROFILE_PREFIX}*.sh) . "$__jetson_file" ;; esac
 done
 unset __jetson_file
 """

@@ -1,6 +1,9 @@
 """The exact command of the README, with a real torch and a sudo that asks for a password."""
 
+import inspect
+
 import pexpect
+from ansible_collections.edgeml.jetson.plugins.module_utils._probes import torch_product
 
 from tests.boards.demo import COMMAND, SHOW, owners_checkout
 from tests.boards.images import SUDO_PASSWORD
@@ -20,3 +23,7 @@ def test_a_file_of_addresses_and_one_command(start, tmp_path):
         "torch 1.13.1+cu117 for CUDA 11.7 with torchvision 0.14.1+cu117",
         "On the CPU, NMS keeps [0, 2] and the gradient of 3 squared is 6.0",
     ]
+
+    # There is no GPU, so this is as near as the GPU check comes to a real torch.
+    board.write({"/tmp/check.py": inspect.getsource(torch_product) + "print(torch_product('cpu')['result'])"})
+    assert board.ssh("python /tmp/check.py", "owner").stdout == "passed\n"

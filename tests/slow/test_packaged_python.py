@@ -18,7 +18,7 @@ def test_a_real_cv2_survives_the_install_and_a_later_opencv_wheel(tmp_path):
         board.start("orin").root(
             "dpkg --purge libopencv-python python3 && rm -r /opt/python && apt-get update"
             " && apt-get install -y --no-install-recommends "
-            "python3/bookworm python3-opencv python3-packaging"
+            "python3/bookworm python3-opencv python3-packaging zsh"
         )
         board.write(ODD_VERSION)
         entry = pair_entry(tmp_path, "3.11")
@@ -30,6 +30,8 @@ def test_a_real_cv2_survives_the_install_and_a_later_opencv_wheel(tmp_path):
         assert board.ssh("python -c 'import packaging; print(packaging.__file__)'").stdout.startswith(VENV)
         board.ssh("pip install 'opencv-python-headless>=4.9'")
 
+        board.root("chsh --shell /bin/zsh jetson")
+        assert board.ssh("echo $ZSH_NAME $CUDA_HOME").stdout == "zsh /usr/local/cuda-12.6\n"
         cv2, numpy, version = board.ssh(SHOW).stdout.split()
         assert cv2.startswith("/usr/lib/python3/dist-packages/cv2")
         assert numpy.startswith(VENV)

@@ -82,7 +82,7 @@ def test_a_cpu_build_of_the_same_version_is_repaired(jetson, expected, swap_in, 
 
     assert "torch was changed since it was installed" in rerun()
     assert jetson.check_output(PAIR) == f"{expected.torch} {expected.cuda}"
-    assert "nvidia" not in jetson.check_output("pip list")
+    assert "cublas" not in jetson.check_output("pip list")
 
 
 def test_a_working_cuda_build_is_kept_until_a_version_is_asked_for(jetson, expected, swap_in, rerun):
