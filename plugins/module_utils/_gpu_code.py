@@ -1,19 +1,28 @@
-"""Whether a compiled library was built with CUDA."""
+"""Whether torch and torchvision were built with CUDA."""
 
 import re
-from typing import IO, Optional
+from typing import IO, Callable, Optional, Sequence
 
 _MARKERS = (b".nv_fatbin", b"libcudart")
 TORCHVISION_OPERATORS = "torchvision/_C*.so"
 
 
-def mentions_cuda(library: IO[bytes]) -> bool:
+def _mentions_cuda(library: IO[bytes]) -> bool:
     overlap = b""
     for chunk in iter(lambda: library.read(1 << 20), b""):
         if any(marker in overlap + chunk for marker in _MARKERS):
             return True
         overlap = chunk[-16:]
     return False
+
+
+def are_cpu_only(operators: Sequence[str], open_binary: Callable[[str], IO[bytes]]) -> bool:
+    """A torchvision with no compiled operators at all is not held to be CPU-only."""
+    for name in operators:
+        with open_binary(name) as library:
+            if _mentions_cuda(library):
+                return False
+    return bool(operators)
 
 
 def torch_cuda_release(version_file: str) -> Optional[str]:

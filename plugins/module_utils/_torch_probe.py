@@ -10,7 +10,7 @@ from ._changes import read_text
 from ._child import run_probe
 from ._distributions import import_name, requirement_name
 from ._errors import Refusal
-from ._gpu_code import TORCHVISION_OPERATORS, mentions_cuda, torch_cuda_release
+from ._gpu_code import TORCHVISION_OPERATORS, are_cpu_only, torch_cuda_release
 from ._imports import import_status
 from ._venv import Environment
 
@@ -27,11 +27,7 @@ def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
 def _is_cpu_only(package_file: str) -> bool:
     site_packages = os.path.dirname(os.path.dirname(package_file))
     operators = glob.glob(os.path.join(glob.escape(site_packages), TORCHVISION_OPERATORS))
-    for path in operators:
-        with open(path, "rb") as library:
-            if mentions_cuda(library):
-                return False
-    return bool(operators)
+    return are_cpu_only(operators, lambda path: open(path, "rb"))
 
 
 def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:

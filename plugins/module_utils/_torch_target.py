@@ -29,9 +29,7 @@ class Target:
         self.owned = bool(self.environment.state["owned"] or not plan["venv"]["exists"])
         self.has_other_torch = True
         self.opencv: Optional[OpenCV] = None
-        self._sees_jetpack = self.owned and leading(plan["system_python"] or "", 2) == leading(
-            plan["python"]["version"], 2
-        )
+        self._sees_jetpack = self.owned and plan["is_system_python"]
         if self.owned:
             self._look_at_system_python()
 

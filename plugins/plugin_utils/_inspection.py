@@ -18,7 +18,7 @@ from packaging.version import InvalidVersion, Version
 from ..module_utils._distributions import brings_own_cuda, parse_metadata
 from ..module_utils._elf import HEADER_BYTES, machine_of
 from ..module_utils._errors import Refusal
-from ..module_utils._gpu_code import TORCHVISION_OPERATORS, mentions_cuda, torch_cuda_release
+from ..module_utils._gpu_code import TORCHVISION_OPERATORS, are_cpu_only, torch_cuda_release
 from ..module_utils._libraries import is_shared_library
 from ..module_utils._versions import leading, numbers
 from ..module_utils._wheel_size import installed_bytes
@@ -75,7 +75,7 @@ def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | Non
 
 def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry) -> None:
     operators = fnmatch.filter(wheel.namelist(), TORCHVISION_OPERATORS)
-    if operators and entry.cuda != "none" and not any(mentions_cuda(wheel.open(name)) for name in operators):
+    if entry.cuda != "none" and are_cpu_only(operators, wheel.open):
         raise Refusal(_CPU_ONLY)
     for requirement in map(Requirement, requires):
         pins = [pin.version for pin in requirement.specifier if requirement.name == "torch" and pin.operator == "=="]

@@ -9,7 +9,7 @@ from ..module_utils._versions import leading, numbers
 from ._cuda_plan import plan_cuda
 from ._entries import Entry, File, Wheel, pip_for
 from ._pair import Pair
-from ._resolve import Board, Choice, choose, known_bounds
+from ._resolve import Board, Choice, choose, constraints_of, known_bounds
 from ._settings import Settings
 
 OLDEST_USABLE_PIP = [21, 3]
@@ -41,6 +41,7 @@ class Planner:
         self.settings, self.knowledge = settings, knowledge
         self.venv = knowledge.survey["venv"]
         self.python = leading(knowledge.survey["python"]["version"], 2)
+        self.is_system_python = self.python == leading(knowledge.facts["python"]["version"] or "", 2)
         self.choice: Choice | None = None
         self.no_choice = ""
         try:
@@ -86,7 +87,7 @@ class Planner:
             "cuda": entry.cuda or built_for or "bundled",  # Until the wheel is opened, no toolkit is called for.
             "cudnn": entry.cudnn,
             "apt": entry.apt,
-            "constraints": list(dict.fromkeys([*entry.constraints, *known_bounds(entry.torch.version, self.python)])),
+            "constraints": constraints_of(entry, self.python),
             "libraries": [self._file_record(file) for file in entry.libraries],
         }
 
@@ -115,8 +116,7 @@ class Planner:
 
     def _python_packages(self) -> list[str]:
         python = self.knowledge.survey["python"]
-        is_system = self.python == leading(self.knowledge.facts["python"]["version"] or "", 2)
-        venv = "python3-venv" if is_system else f"python{self.python}-venv"
+        venv = "python3-venv" if self.is_system_python else f"python{self.python}-venv"
         lacks = {venv: not (python["has_venv"] or self.venv["exists"]), "python3-distutils": python["lacks_distutils"]}
         return [package for package, is_lacking in lacks.items() if is_lacking]
 
@@ -135,7 +135,7 @@ class Planner:
             "venv": {key: self.venv[key] for key in ("path", "storage", "exists")},
             "staging": survey["staging"],
             "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
-            "system_python": facts["python"]["version"],
+            "is_system_python": self.is_system_python,
             "capability": facts["gpu"]["compute_capability"],
             "tensorrt": facts["tensorrt"],
             "cuda": self._cuda(None, None),

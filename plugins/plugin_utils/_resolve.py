@@ -127,6 +127,10 @@ def known_bounds(torch_version: str, python: str) -> list[str]:
     return [*bounds, "numpy!=1.19.5"] if numbers(python)[:2] == (3, 6) else bounds
 
 
+def constraints_of(entry: Entry, python: str) -> list[str]:
+    return list(dict.fromkeys([*entry.constraints, *known_bounds(entry.torch.version, python)]))
+
+
 def describe(choice: Choice, board: Board) -> dict[str, Any]:
     """The public form of a choice, as the resolve filter returns it."""
 
@@ -147,7 +151,7 @@ def describe(choice: Choice, board: Board) -> dict[str, Any]:
             {"filename": file.filename, "urls": list(file.urls), "path": file.path, "sha256": file.sha256}
             for file in entry.libraries
         ],
-        "constraints": list(dict.fromkeys([*entry.constraints, *known_bounds(entry.torch.version, board.python)])),
+        "constraints": constraints_of(entry, board.python),
         "reason": choice.reason,
         "notes": choice.notes,
     }
