@@ -19,6 +19,7 @@ demo: $(DEV)/.ready host-tools
 test: lint unit integration scenario
 
 test-full: test
+	$(MAKE) scenario NAME=storage
 	pytest tests/slow
 
 lint: $(DEV)/.ready
@@ -36,6 +37,7 @@ integration: $(READY) host-tools
 	pytest --numprocesses 2 --dist loadfile tests/integration
 
 scenario: $(DEV)/.ready host-tools
+	@[ $(NAME) != storage ] || tests/boards/install-host-tools qemu-system-x86
 	molecule test --scenario-name $(NAME)
 
 docs: $(DEV)/.ready

@@ -8,6 +8,8 @@
   roles:
     - {role: edgeml.jetson.detect, tags: [detect]}
     - {role: edgeml.jetson.preflight, tags: [preflight]}
+    - {role: edgeml.jetson.nvme, tags: [nvme]}
+    - {role: edgeml.jetson.swap, tags: [swap]}
     - {role: edgeml.jetson.cuda, tags: [cuda]}
     - {role: edgeml.jetson.pytorch, tags: [pytorch]}
     - {role: edgeml.jetson.verify, tags: [verify]}

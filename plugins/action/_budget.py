@@ -1,9 +1,10 @@
-"""Refuses a board that has too little space, and otherwise clears it for changes."""
+"""Refuses a board that has too little space or cannot have its swap, and otherwise clears it for changes."""
 
 from typing import Any
 
+from ..module_utils._swap_scan import Swap
 from ..plugin_utils._action import BoardAction, handed_on
-from ..plugin_utils._budget import needs, refuse_shortfall
+from ..plugin_utils._budget import needs, refuse_shortfall, reserve_beside, room_after_swap
 
 
 class ActionModule(BoardAction):
@@ -11,5 +12,10 @@ class ActionModule(BoardAction):
         earlier = self.registered("__jetson")
         survey, files = earlier["knowledge"]["survey"], list(earlier["knowledge"]["files"].values())
         wanted = needs(earlier["plan"], files, self.registered("__jetson_apt"), survey["staged_bytes"])
-        refuse_shortfall(wanted, survey["room"])
-        return {**handed_on(earlier), "cleared": True}
+        room, reserve = survey["room"], 0
+        if survey["storage"]["swap"]:
+            swap = Swap.from_data(survey["storage"]["swap"])
+            reserve = reserve_beside(swap, wanted, room)
+            room = room_after_swap(swap, self.read_settings()[0].swap_wish(reserve), room)
+        refuse_shortfall(wanted, room)
+        return {**handed_on(earlier), "cleared": True, "reserve": reserve}

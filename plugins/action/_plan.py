@@ -24,13 +24,16 @@ class ActionModule(BoardAction):
         require_jetson(facts)
         settings, key = self.read_settings()
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
-        if earlier.get("key") == key and earlier["privileged"] >= privileged:
+        is_same = earlier.get("key") == key
+        has_new_drive = is_same and earlier["plan"]["awaited_mount"] and self.registered("__jetson_nvme").get("mounted")
+        if is_same and earlier["privileged"] >= privileged and not has_new_drive:
             return handed_on(earlier)
 
         login = self._login()
         user = settings.user or login
+        places = {"venv": settings.venv, "data_dir": settings.data_dir, "swap_path": settings.swap_path}
         survey = self.run_module(
-            "_survey", user=user, venv=settings.venv, data_dir=settings.data_dir, python=settings.python
+            "_survey", user=user, python=settings.python, nvme=settings.nvme, has_swap=settings.swap_size != 0, **places
         )["survey"]
         planner = Planner(settings, Knowledge(facts, login, survey, probe=None, files={}))
         store = Store(settings.cache_dir)
@@ -45,4 +48,4 @@ class ActionModule(BoardAction):
         result = plan_result(planner, key)
         for caution in result["cautions"]:
             self.warn(caution)
-        return {**result, "privileged": privileged}
+        return {**result, "privileged": privileged, "reserve": earlier["reserve"] if is_same else 0}

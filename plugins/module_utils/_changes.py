@@ -18,6 +18,15 @@ def read_text(path: str) -> Optional[str]:
         return None
 
 
+def sync_folder(folder: str) -> None:
+    """Makes a rename in it survive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def write_atomically(path: str, text: str) -> None:
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -26,9 +35,13 @@ def write_atomically(path: str, text: str) -> None:
         with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
             file.write(text)
             file.flush()
-            os.fchmod(descriptor, stat.S_IMODE(os.stat(path).st_mode) if os.path.exists(path) else 0o644)
+            old = os.stat(path) if os.path.exists(path) else None
+            if old and os.geteuid() == 0:
+                os.fchown(descriptor, old.st_uid, old.st_gid)
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode) if old else 0o644)
             os.fsync(descriptor)
         os.replace(temporary, path)
+        sync_folder(os.path.dirname(path))
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)

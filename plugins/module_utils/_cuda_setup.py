@@ -5,10 +5,10 @@ from typing import Any, Dict, Optional
 
 from ._account import Account, gpu_groups
 from ._changes import Changes
-from ._child import run_command
-from ._errors import Refusal, last_lines
+from ._errors import Refusal
 from ._shell import MANAGED, cuda_variables, environment_file, shell_script, write_profile
 from ._toolkits import Toolkit, toolkit_named
+from ._tools import run_tool
 
 ENVIRONMENT_FILE = "/etc/jetson/cuda.env"
 # Sorts before the toolkits' own 000_cuda.conf in any locale, so that the chosen toolkit wins a shared soname.
@@ -25,19 +25,13 @@ def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit
     return toolkit
 
 
-def _run(*argv: str) -> None:
-    finished = run_command(argv)
-    if finished.status:
-        raise Refusal(f"{' '.join(argv)} failed:\n{last_lines(finished.output)}\nPut that right and run again.")
-
-
 def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:
     changes.write(LOADER_FILE, f"{MANAGED}{toolkit.library_folder}\n" if toolkit else None)
     if not os.path.exists(LOADER_FILE):
         return
     stale = not os.path.exists(LOADER_CACHE) or os.path.getmtime(LOADER_CACHE) < os.path.getmtime(LOADER_FILE)
     if stale and changes.begin("refresh the library cache"):
-        _run("/sbin/ldconfig")
+        run_tool("ldconfig")
 
 
 def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, changes: Changes) -> Dict[str, Any]:
@@ -55,5 +49,5 @@ def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, ch
     account = Account(user)
     lacking = [group.gr_name for group in gpu_groups() if group.gr_gid not in account.groups]
     if lacking and changes.begin(f"add {user} to {' and '.join(lacking)}"):
-        _run("/usr/sbin/usermod", "--append", "--groups", ",".join(lacking), "--", user)
+        run_tool("usermod", "--append", "--groups", ",".join(lacking), "--", user)
     return {"groups_added": lacking}

@@ -1,15 +1,15 @@
-"""Where the data folder goes, and how much room a path has."""
+"""What is mounted where, and how much room a path has."""
 
 import os
-import re
-from typing import Any, Dict, List, NamedTuple, Sequence
+from typing import Any, Dict, List, NamedTuple, Optional
 
 from ._changes import read_text
 from ._errors import Refusal
+from ._fstab import fields_of, read_fstab
+from ._names import is_within
+from ._wheel_size import BLOCK_BYTES
 
-DEFAULT_DATA_DIR = "/var/lib/jetson"
-_LINUX_FILESYSTEMS = ("ext4", "ext3", "xfs", "btrfs", "f2fs")
-_SYSTEM_MOUNTS = re.compile(r"/($|(boot|etc|home|root|tmp|usr|var)(/|$))")
+LINUX_FILESYSTEMS = ("ext4", "ext3", "ext2", "xfs", "btrfs", "f2fs")
 
 
 class Mount(NamedTuple):
@@ -17,47 +17,36 @@ class Mount(NamedTuple):
     target: str
     kind: str
     options: List[str]
+    device: str  # major:minor
 
 
-def parse_mounts(text: str) -> List[Mount]:
-    """fstab and /proc/mounts share this format."""
+def parse_mountinfo(text: str) -> List[Mount]:
     mounts = []
-    for line in text.splitlines():
-        fields = [re.sub(r"\\([0-7]{3})", lambda code: chr(int(code.group(1), 8)), field) for field in line.split()]
-        if len(fields) >= 3 and not fields[0].startswith("#") and fields[1].startswith("/"):
-            mounts.append(Mount(fields[0], os.path.normpath(fields[1]), fields[2], "".join(fields[3:4]).split(",")))
+    for fields in filter(None, map(fields_of, text.split("\n"))):
+        kind, source = fields[fields.index("-", 6) + 1 :][:2]
+        mounts.append(Mount(source, fields[4], kind, fields[5].split(","), fields[2]))
     return mounts
 
 
-def persistent_nvme_mounts(mounted: Sequence[Mount], fstab: Sequence[Mount]) -> List[str]:
-    at_boot = {mount.target for mount in fstab if "noauto" not in mount.options}
-    return sorted(
-        mount.target
-        for mount in mounted
-        if mount.source.startswith("/dev/nvme")
-        and mount.kind in _LINUX_FILESYSTEMS
-        and mount.target in at_boot
-        and not {"ro", "noexec"} & set(mount.options)
-        and not _SYSTEM_MOUNTS.match(mount.target)
-    )
+def read_mounts() -> List[Mount]:
+    return parse_mountinfo(read_text("/proc/self/mountinfo") or "")
 
 
-def _tables() -> List[List[Mount]]:
-    return [parse_mounts(read_text(path) or "") for path in ("/proc/self/mounts", "/etc/fstab")]
+def mount_holding(path: str) -> Optional[Mount]:
+    above = [mount for mount in read_mounts() if is_within(os.path.realpath(path), mount.target)]
+    return max(reversed(above), key=lambda mount: len(mount.target), default=None)
 
 
-def default_data_dir() -> str:
-    # A mount that only its owner may enter would hide the environment from other users.
-    drives = [target for target in persistent_nvme_mounts(*_tables()) if os.stat(target).st_mode & 0o001]
-    return os.path.join(drives[0], "jetson") if drives else DEFAULT_DATA_DIR
-
-
-def refuse_unmounted(path: str) -> None:
-    mounted, fstab = _tables()
-    for target in {mount.target for mount in fstab}:
-        real = os.path.realpath(target)
-        if f"{os.path.realpath(path)}/".startswith(f"{real}/") and real not in {mount.target for mount in mounted}:
-            raise Refusal(f"{path} belongs on {target}, which is in fstab but not mounted. Mount it and run again.")
+def refuse_unmounted(path: str, awaited: Optional[str] = None) -> None:
+    """awaited is a mount point that the role nvme is about to fill."""
+    mounted = {awaited, *(mount.target for mount in read_mounts())}
+    for entry in read_fstab():
+        target = os.path.realpath(entry.target)
+        if entry.is_mount and target != "/" and target not in mounted and is_within(os.path.realpath(path), target):
+            raise Refusal(
+                f"{path} belongs on {entry.target}, which is in fstab but not mounted. Put the drive back, mount it "
+                "and run again. If it is gone for good, take its lines out of /etc/fstab."
+            )
 
 
 def room_at(path: str) -> Dict[str, Any]:
@@ -65,11 +54,16 @@ def room_at(path: str) -> Dict[str, Any]:
     folder = os.path.realpath(path)
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    usage, device = os.statvfs(folder), os.stat(folder).st_dev
-    while folder != "/" and os.stat(os.path.dirname(folder)).st_dev == device:
-        folder = os.path.dirname(folder)
-    return {"device": device, "mount": folder, "free": usage.f_bavail * usage.f_frsize}
+    usage, device, mount = os.statvfs(folder), os.stat(folder).st_dev, mount_holding(folder)
+    return {
+        "device": device,
+        "mount": mount.target if mount else "/",
+        "kind": mount.kind if mount else None,
+        "free": usage.f_bavail * usage.f_frsize,
+    }
 
 
 def bytes_under(folder: str) -> int:
-    return sum(os.lstat(os.path.join(parent, name)).st_size for parent, _, names in os.walk(folder) for name in names)
+    """In whole blocks, as files take them."""
+    paths = (os.path.join(parent, name) for parent, folders, names in os.walk(folder) for name in folders + names)
+    return sum(-(-os.lstat(path).st_size // BLOCK_BYTES) * BLOCK_BYTES for path in paths)

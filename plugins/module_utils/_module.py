@@ -7,6 +7,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ._changes import Changes
 from ._errors import Refusal
+from ._names import readable
 
 
 def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Dict[str, Any]]) -> None:
@@ -19,11 +20,11 @@ def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], 
     except OSError as error:
         result = {"failed": True, "msg": f"{error}. Put that right on the board and run again."}
     for warning in changes.warnings:
-        module.warn(warning)
+        module.warn(readable(warning))
     if changes.made:
         result.update(changed=True, changes=changes.made)
     if module._diff and changes.diffs:
         result["diff"] = changes.diffs
     if result.get("failed"):
-        module.fail_json(**result)
-    module.exit_json(**result)
+        module.fail_json(**readable(result))
+    module.exit_json(**readable(result))

@@ -9,14 +9,18 @@ from . import _probes
 from ._account import Account
 from ._changes import read_text
 from ._child import run_probe
+from ._data_dir import DEFAULT_DATA_DIR
 from ._detect import SYSTEM_PYTHON
 from ._distributions import PAIR, brings_own_cuda, fingerprint
 from ._errors import Refusal
-from ._filesystems import bytes_under, default_data_dir, refuse_unmounted, room_at
+from ._filesystems import bytes_under
 from ._libraries import unpacked_libraries
 from ._root import Root
+from ._storage_survey import Storage
+from ._swap import FILE_NAME
 from ._toolkits import find_toolkits
-from ._venv import Environment, read_state, storage_for
+from ._venv import LINK_FOLDER, Environment, read_state, storage_for
+from ._venv_move import unfinished_copy
 from ._versions import leading, numbers
 
 _OTHER_PATH = "Set jetson_pytorch_venv to another path, or move this one away."
@@ -87,19 +91,41 @@ def _packages(environment: Environment) -> Dict[str, Any]:
     }
 
 
-def survey(user: str, venv: str, data_dir: Optional[str], python: Optional[str]) -> Dict[str, Any]:
-    account = Account(user)
+def _move(environment: Environment, data: str, is_asked_for: bool) -> Optional[Dict[str, Any]]:
+    """Unasked, an environment only ever leaves the system disk: a variable left out must not bring it back there."""
+    path, folder = environment.path, os.path.dirname(os.path.realpath(environment.path))
+    is_linked = os.path.dirname(path) == LINK_FOLDER and os.path.islink(path) and os.path.basename(folder) == "envs"
+    if not (is_linked and environment.state["owned"]) or folder == os.path.realpath(f"{data}/envs"):
+        return None
+    if not is_asked_for and folder != os.path.realpath(f"{DEFAULT_DATA_DIR}/envs"):
+        return None
+    destination = os.path.join(data, "envs", os.path.basename(path))
+    return {"to": destination, "bytes": bytes_under(path) - bytes_under(unfinished_copy(destination))}
+
+
+def survey(
+    user: str,
+    venv: str,
+    data_dir: Optional[str],
+    python: Optional[str],
+    nvme: Dict[str, Any],
+    swap_path: Optional[str],
+    has_swap: bool,
+) -> Dict[str, Any]:
+    account, drives = Account(user), Storage(**nvme)
     path = _absolute(venv, account)
-    data = _absolute(data_dir, account) if data_dir else default_data_dir()
+    data = _absolute(data_dir, account) if data_dir else drives.default_data_dir()
     for place in (path, data):
-        refuse_unmounted(place)
-    exists = _is_finished_environment(path)
+        drives.refuse_unmounted(place)
+    exists = not drives.is_awaited(path) and _is_finished_environment(path)
     interpreter = _python(path, exists, python, account)
     environment = Environment(path, interpreter["version"])
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
     storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
     pip = environment.distributions().get("pip")
-    places = {"storage": storage, "staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    move = _move(environment, data, bool(data_dir or drives.data_dir)) if exists else None
+    places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    places["storage"] = move["to"] if move else storage
     return {
         "user": user,
         "data_dir": data,
@@ -110,6 +136,7 @@ def survey(user: str, venv: str, data_dir: Optional[str], python: Optional[str])
             "path": path,
             "storage": storage,
             "exists": exists,
+            "move": move,
             "owner": user if owner == account.uid else _user_name(owner),
             "state": environment.state,
             "packages": _packages(environment),
@@ -121,5 +148,6 @@ def survey(user: str, venv: str, data_dir: Optional[str], python: Optional[str])
             for found in find_toolkits(Root(), [])
         },
         "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
-        "room": {name: room_at(place) for name, place in places.items()},
+        "room": {name: drives.room_at(place) for name, place in places.items()},
+        "storage": drives.summary(_absolute(swap_path or os.path.join(data, FILE_NAME), account), has_swap),
     }

@@ -10,6 +10,7 @@ from ._account import Account
 from ._changes import Changes, read_text, write_atomically
 from ._distributions import fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
+from ._filesystems import refuse_unmounted
 from ._hashes import file_sha256
 from ._libraries import library_folder, unpack
 from ._pip import Pip, without_address
@@ -17,6 +18,7 @@ from ._staging import Staging, refuse_without_room
 from ._torch_settings import write_settings
 from ._torch_target import Target
 from ._venv import STATE_FILE
+from ._venv_move import finish_earlier_move, move_environment
 from ._versions import numbers
 
 
@@ -42,10 +44,21 @@ def _needs_pip(target: Target) -> bool:
     return bool(wanted) and not (pip and pip.version == wanted["version"] and fingerprint(pip))
 
 
+def _follow_data_folder(target: Target, changes: Changes) -> None:
+    venv = target.plan["venv"]
+    if not changes.check_mode:
+        for place in (venv["path"], target.plan["staging"]):
+            refuse_unmounted(place)  # The drive may have dropped out since preflight.
+    finish_earlier_move(venv["path"], changes)
+    if venv["move"]:
+        move_environment(venv["path"], venv["move"]["to"], target.account, changes)
+
+
 def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
     """Make the environment and say what it lacks. Where it lacks nothing, this is the only step."""
     plan, environment, account = target.plan, target.environment, target.account
     staging = Staging(plan["staging"])
+    _follow_data_folder(target, changes)
     exists = os.path.exists(environment.python) and not environment.state.get("creating")
     if not exists and changes.begin(f"create the environment {environment.path}"):
         environment.create(plan["venv"]["storage"], plan["python"]["executable"], account)

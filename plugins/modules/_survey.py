@@ -11,6 +11,9 @@ options:
   venv: {description: The environment's path., type: str, required: true}
   data_dir: {description: The data folder., type: str}
   python: {description: The Python to make the environment with., type: str}
+  nvme: {description: The options of nvme_volume., type: dict, required: true}
+  swap_path: {description: The swap file., type: str}
+  has_swap: {description: Whether a swap file is wanted., type: bool, required: true}
 """
 
 from typing import Any, Dict
@@ -32,6 +35,9 @@ def main() -> None:
         "venv": {"type": "str", "required": True},
         "data_dir": {"type": "str"},
         "python": {"type": "str"},
+        "nvme": {"type": "dict", "required": True},
+        "swap_path": {"type": "str"},
+        "has_swap": {"type": "bool", "required": True},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)
 

@@ -66,7 +66,7 @@ class BoardAction(ActionBase):
 
 
 def handed_on(earlier: dict[str, Any]) -> dict[str, Any]:
-    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged")}
+    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged", "reserve")}
 
 
 def plan_result(planner: Planner, key: str) -> dict[str, Any]:
@@ -87,8 +87,9 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
         "key": key,
         "knowledge": dataclasses.asdict(planner.knowledge),
         "plan": plan,
-        "refusal": refusal,
+        "refusal": planner.knowledge.survey["storage"]["refusal"] or refusal,
         "cleared": False,
+        "reserve": 0,
         "cautions": cautions,
         "jetson_report": {"cells": cells, "notes": [*notes, *cautions]},
     }

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from ..module_utils._apt import LISTS_BYTES
 from ..module_utils._distributions import brings_own_cuda
 from ..module_utils._errors import Refusal
+from ..module_utils._swap_plan import SwapWish, growth, plan_swap
+from ..module_utils._swap_scan import Swap
 from ..module_utils._wheel_size import megabytes
 
 MB = 1_000_000
@@ -13,6 +15,7 @@ RESERVE = 200 * MB
 # Dependencies are resolved later, on a board, and counted exactly before they are installed. As (wheels, installed).
 USUAL_DEPENDENCIES = (60 * MB, 250 * MB)
 CUDA_DEPENDENCIES = (2600 * MB, 4000 * MB)
+_WAY_OUT = "Free some space, add a drive with jetson_nvme_device, or set jetson_data_dir to a folder on a larger one."
 
 
 class Need(NamedTuple):
@@ -35,9 +38,25 @@ def needs(
     return [
         Need("staging", "wheels in transit", max(sent - staged, 0)),
         Need("storage", "the environment", installed),
+        Need("storage", "the environment's copy", max(plan["venv"]["move"]["bytes"], 0) if plan["venv"]["move"] else 0),
         Need("apt_cache", "apt's downloads", apt["download_bytes"] + LISTS_BYTES if apt["packages"] else 0),
         Need("system", "apt packages", apt["installed_bytes"]),
     ]
+
+
+def reserve_beside(swap: Swap, all_needs: Sequence[Need], room: Mapping[str, Mapping[str, Any]]) -> int:
+    """What the swap file must leave free."""
+    size = sum(need.size for need in all_needs if room[need.place]["device"] == swap.room["device"])
+    return size + RESERVE if size else 0
+
+
+def room_after_swap(swap: Swap, wish: SwapWish, room: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """A swap file that grows has already left the reserve free, but one that shrinks helps."""
+    freed = max(-growth(swap, plan_swap(swap, wish)), 0)
+    return {
+        place: {**found, "free": found["free"] + freed} if found["device"] == swap.room["device"] else found
+        for place, found in room.items()
+    }
 
 
 def refuse_shortfall(all_needs: Sequence[Need], room: Mapping[str, Mapping[str, Any]]) -> None:
@@ -55,4 +74,4 @@ def refuse_shortfall(all_needs: Sequence[Need], room: Mapping[str, Mapping[str, 
                 f"{megabytes(RESERVE)} to spare) and {megabytes(filesystem['free'])} is free."
             )
     if problems:
-        raise Refusal(" ".join([*problems, "Free some space, or set jetson_data_dir to a folder on a larger drive."]))
+        raise Refusal(" ".join([*problems, _WAY_OUT]))

@@ -27,15 +27,14 @@ def warnings(planner: Planner, plan: Mapping[str, Any]) -> list[str]:
                 f"{name} was swapped for another build, {version}, which is kept. "
                 "Set jetson_pytorch_version to go back to the planned one."
             )
-    if planner.settings.data_dir and planner.venv["state"]["owned"] and planner.venv["path"] != planner.venv["storage"]:
-        data_dir = planner.knowledge.survey["data_dir"]
-        if not planner.venv["storage"].startswith(f"{data_dir}/"):
-            lines.append(f"The environment stays in {planner.venv['storage']}; it is not moved to {data_dir}.")
     return lines
 
 
 def notes(planner: Planner, plan: Mapping[str, Any], files: Sequence[File]) -> list[str]:
     lines = list(planner.choice.notes) if planner.choice and plan["from_entry"] else []
+    lines += planner.knowledge.survey["storage"]["notes"]
+    if move := planner.venv["move"]:
+        lines.append(f"The environment's files move to {move['to']}. Its path and its packages stay the same.")
     for name in plan["install"]:
         found = planner.venv["packages"].get(name)
         if planner.pair.is_swapped(name):

@@ -132,7 +132,14 @@ class Planner:
         return {
             "user": survey["user"],
             "login": self.knowledge.login,
-            "venv": {key: self.venv[key] for key in ("path", "storage", "exists")},
+            "venv": {key: self.venv[key] for key in ("path", "storage", "exists", "move")},
+            "nvme": settings.nvme,
+            "awaited_mount": survey["storage"]["awaited"],
+            "swap": {
+                "size": "auto" if settings.swap_size is None else f"{settings.swap_size}B",
+                "path": survey["storage"]["swap_path"],
+                "zram": settings.zram,
+            },
             "staging": survey["staging"],
             "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
             "is_system_python": self.is_system_python,

@@ -8,8 +8,11 @@ from typing import Any
 
 from packaging.version import Version
 
+from ..module_utils._data_dir import DEFAULT_MOUNT
 from ..module_utils._distributions import PAIR, requirement_name
 from ..module_utils._errors import Refusal
+from ..module_utils._swap_plan import SwapWish
+from ..module_utils._swap_size import parse_size
 from . import _values as values
 from ._entries import Entry, user_entries
 
@@ -18,6 +21,12 @@ DEFAULTS: dict[str, Any] = {
     "jetson_cache_dir": None,
     "jetson_data_dir": None,
     "jetson_apt_lock_timeout": 600,
+    "jetson_nvme_device": None,
+    "jetson_nvme_mount": DEFAULT_MOUNT,
+    "jetson_nvme_erase": None,
+    "jetson_swap_size": "auto",
+    "jetson_swap_path": None,
+    "jetson_swap_zram": "keep",
     "jetson_cuda_version": None,
     "jetson_pytorch_version": None,
     "jetson_pytorch_python": None,
@@ -37,6 +46,10 @@ class Settings:
     cache_dir: Path
     data_dir: str | None
     apt_lock_timeout: int
+    nvme: dict[str, str | None]  # The options of nvme_volume.
+    swap_size: int | None  # None for auto.
+    swap_path: str | None
+    zram: str
     cuda_version: str | None
     version: Version | None
     python: str | None
@@ -47,6 +60,9 @@ class Settings:
     jupyter: bool
     verify_packages: list[str]
     require_gpu: bool
+
+    def swap_wish(self, reserve: int) -> SwapWish:
+        return SwapWish(self.swap_size, self.zram == "disable", reserve=reserve)
 
 
 def _seconds(name: str, value: Any) -> int:
@@ -61,6 +77,26 @@ def _packages(name: str, value: Any) -> list[str]:
     if pinned := [line for line in lines if requirement_name(line) in PAIR and line.lower() not in PAIR]:
         raise Refusal(f"{name} has {pinned[0]}. Choose the pair with jetson_pytorch_version or jetson_pytorch_wheels.")
     return lines
+
+
+def _mount_point(name: str, value: Any) -> str | None:
+    path = values.board_path(name, value)
+    if path and path.startswith("~"):
+        raise Refusal(f"{name} is {path!r}. Spell the folder out, such as /home/nvidia/ssd.")
+    return path
+
+
+def _serial_number(name: str, value: Any) -> str | None:
+    if str(value).strip().lower() in ("true", "yes"):
+        raise Refusal(f"{name} is {value}. Give the serial number of the disk to wipe: lsblk -do NAME,SERIAL shows it.")
+    return None if str(value).strip().lower() in ("false", "no") else values.text(name, value)
+
+
+def _zram(name: str, value: Any) -> str:
+    word = str(value).strip().lower().removesuffix("d")
+    if word not in ("keep", "disable"):
+        raise Refusal(f"{name} is {str(value)[:80]!r}. Use keep or disable.")
+    return word
 
 
 def _cache_dir(name: str, value: Any) -> Path:
@@ -78,6 +114,14 @@ def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = 
         cache_dir=_cache_dir(*given("jetson_cache_dir")),
         data_dir=values.board_path(*given("jetson_data_dir")),
         apt_lock_timeout=_seconds(*given("jetson_apt_lock_timeout")),
+        nvme={
+            "device": values.text(*given("jetson_nvme_device")),
+            "mount": _mount_point(*given("jetson_nvme_mount")),
+            "erase": _serial_number(*given("jetson_nvme_erase")),
+        },
+        swap_size=parse_size(*given("jetson_swap_size")),
+        swap_path=values.board_path(*given("jetson_swap_path")),
+        zram=_zram(*given("jetson_swap_zram")),
         cuda_version=values.cuda_release(*given("jetson_cuda_version")),
         version=values.version(*given("jetson_pytorch_version")),
         python=values.text(*given("jetson_pytorch_python")),

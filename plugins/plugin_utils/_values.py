@@ -108,5 +108,5 @@ def cuda_release(name: str, value: Any) -> str | None:
 def board_path(name: str, value: Any) -> str | None:
     path = text(name, value)
     if path and (not path.startswith(("/", "~")) or ":" in path or not path.strip("/")):
-        raise Refusal(f"{name} is {path!r}. Give a folder's absolute path, or one that starts with ~, with no colon.")
+        raise Refusal(f"{name} is {path!r}. Give an absolute path, or one that starts with ~, with no colon.")
     return path

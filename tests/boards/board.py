@@ -23,7 +23,7 @@ find / \( -path /proc -o -path /sys -o -path /dev -o -path /run -o -path /var/lo
 """
 
 
-def _public_key():
+def public_key():
     STATE.mkdir(parents=True, exist_ok=True)
     with open(STATE / "key.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -41,7 +41,28 @@ def login(user="jetson"):
     }
 
 
-class Board:
+def write_firmware(folder, model_name, compatible):
+    write_tree(folder / "devicetree/base", {"model": model_name + "\0", "compatible": "\0".join(compatible) + "\0"})
+
+
+class Remote:
+    """Whatever answers at an address and a port."""
+
+    port = 22
+
+    def ssh(self, command, user="jetson", **options):
+        target = ("-i", KEY, "-p", self.port, f"{user}@{self.address}")
+        return run("ssh", "-n", "-oBatchMode=yes", *SSH_OPTIONS, *target, command, **options)
+
+    def wait_for_ssh(self, seconds=180):
+        deadline = time.monotonic() + seconds
+        while (attempt := self.ssh("true", check=False)).returncode:
+            if time.monotonic() > deadline:
+                raise RuntimeError(f"{self.address} does not answer: {attempt.stderr}")
+            time.sleep(0.2)
+
+
+class Board(Remote):
     def __init__(self, name=None):
         self.name = name or uuid.uuid4().hex[:8]
         self.container = f"edgeml-jetson-{self.name}"
@@ -53,9 +74,9 @@ class Board:
         self.remove()
 
     def start(self, model, *options, device_tree=None):
-        model_name, compatible = device_tree or (MODELS[model].model, MODELS[model].compatible)
-        tree = {"model": model_name + "\0", "compatible": "\0".join(compatible) + "\0"}
-        write_tree(STATE / self.name / "firmware/devicetree/base", tree)
+        write_firmware(
+            STATE / self.name / "firmware", *(device_tree or (MODELS[model].model, MODELS[model].compatible))
+        )
         podman(
             *("run", "--detach", "--name", self.container, "--label", LABEL, "--systemd=always", *LIMITS),
             *("--security-opt", "unmask=/sys/firmware", "--volume", f"{STATE / self.name}/firmware:/sys/firmware:ro"),
@@ -63,18 +84,11 @@ class Board:
             *(image(model), "/sbin/init"),
         )
         self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
-        keys = {f"/home/{user}/.ssh/authorized_keys": _public_key() for user in ("jetson", "owner", "robot")}
+        keys = {f"/home/{user}/.ssh/authorized_keys": public_key() for user in ("jetson", "owner", "robot")}
         # Boards trust what this machine trusts, so that they work behind its proxy or mirror.
         self.write({**keys, "/etc/pip.conf": f"[global]\ncert = {TRUST_STORE}\n"})
-        self._wait_for_ssh()
+        self.wait_for_ssh()
         return self
-
-    def _wait_for_ssh(self):
-        deadline = time.monotonic() + 180
-        while (attempt := self.ssh("true", check=False)).returncode:
-            if time.monotonic() > deadline:
-                raise RuntimeError(f"{self.container} does not answer: {attempt.stderr}")
-            time.sleep(0.2)
 
     def remove(self):
         podman("rm", "--force", "--ignore", "--time=0", self.container)
@@ -82,11 +96,6 @@ class Board:
 
     def root(self, script, **options):
         return podman("exec", self.container, "sh", "-c", script, **options)
-
-    def ssh(self, command, user="jetson", **options):
-        return run(
-            "ssh", "-n", "-oBatchMode=yes", *SSH_OPTIONS, "-i", KEY, f"{user}@{self.address}", command, **options
-        )
 
     def write(self, files):
         """Add files, leaving the owners and modes of existing folders alone."""

@@ -10,7 +10,7 @@ from tests.boards.debs import build_repository
 from tests.boards.models import MODELS
 
 LABEL = "edgeml.jetson.simulated"
-BASE_PACKAGES = "systemd,systemd-sysv,dbus,openssh-server,sudo,ca-certificates"
+BASE_PACKAGES = "systemd,systemd-sysv,dbus,openssh-server,sudo,ca-certificates,e2fsprogs"
 SUDO_PASSWORD = "simulated"
 # Left alone, podman asks for higher limits than some machines have.
 LIMITS = ("--ulimit", "nofile=4096:4096", "--ulimit", "nproc=4096:4096")

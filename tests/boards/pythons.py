@@ -34,3 +34,4 @@ if __name__ == "__main__":
     parser.add_argument("--platform", default="linux-64")
     parser.add_argument("--final-folder", help="where it will run from, if it is to be moved")
     asyncio.run(install(**vars(parser.parse_args())))
+    os._exit(0)  # rattler's threads can crash an interpreter that is shutting down.

@@ -58,6 +58,8 @@ def test_every_module_and_filter_runs(installed, start, tmp_path):
         {"edgeml.jetson.jetson_facts": {"root": "/srv"}},
         {"edgeml.jetson.import_facts": {"python": f"{VENV}/bin/python", "packages": ["torch", "absent"]}},
         {"edgeml.jetson.apt_packages": {"names": ["cuda-toolkit-12-6"]}},
+        {"edgeml.jetson.nvme_volume": {}},
+        {"edgeml.jetson.swap_file": {"size": 0}, "become": True},
         {"name": "show", "ansible.builtin.debug": {"msg": shown}},
         gather_facts=True,
         vars={"ansible_facts_modules": ["smart", "edgeml.jetson.jetson_facts"]},

@@ -1,6 +1,5 @@
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._filesystems import parse_mounts, persistent_nvme_mounts
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._action import plan_result
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import MB, needs, refuse_shortfall
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
@@ -43,7 +42,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", **var
     packages = {
         n: {"version": "9", "intact": how in ("ours", "older"), "brings_cuda": False} for n, how in present.items()
     }
-    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "owner": owner, "packages": packages}
+    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "move": None, "owner": owner, "packages": packages}
     survey = {
         **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
         "python": {**facts["python"], "executable": "p", "glibc": "2.35", "has_venv": True, "lacks_distutils": False},
@@ -53,6 +52,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", **var
             "libraries": [],
             "state": {"owned": True, "installing": False, "packages": records, "recipe": recipe},
         },
+        "storage": {"awaited": None, "refusal": None, "notes": [], "swap_path": "/d/swapfile"},
         "toolkits": {version: {"compat": False, "libraries": FULL} for version in facts["cuda"]["toolkits"]},
     }
     planner = Planner(read_settings(variables), Knowledge(facts, "u", survey, None, {}))
@@ -187,7 +187,7 @@ def test_a_toolkit_that_torch_cannot_use_is_refused():
 
 
 def test_space_is_added_up_per_filesystem():
-    plan = {"is_new_torch": True, "install": {"torch": {"requires": []}}}
+    plan = {"is_new_torch": True, "venv": {"move": None}, "install": {"torch": {"requires": []}}}
     apt = {"packages": ["p"], "download_bytes": 50 * MB, "installed_bytes": 100 * MB}
     wanted = needs(plan, [{"bytes": 300 * MB, "installed_bytes": 900 * MB}], apt, staged=0)
 
@@ -202,12 +202,3 @@ def test_space_is_added_up_per_filesystem():
         refuse_shortfall(wanted, room(2009))
     with pytest.raises(Refusal, match=r"on /mnt/nvme: 1,710 MB.*on /: 500 MB"):
         refuse_shortfall(wanted, room(499, 1709))
-
-
-def test_only_a_drive_that_is_mounted_at_boot_holds_the_data():
-    mounted = parse_mounts(
-        "/dev/nvme0n1p1 / ext4 rw 0 0\n/dev/nvme0n1p10 /boot ext4 rw 0 0\n/dev/nvme1n1 /mnt/my\\040ssd ext4 rw 0 0\n"
-        "/dev/nvme2n1p1 /media/u/1 ext4 rw 0 0\n/dev/nvme3n1 /a ext4 rw,noexec 0 0\n/dev/sda1 /b ext4 rw 0 0\n"
-    )
-    fstab = "/dev/root / ext4 defaults\nUUID=1 /mnt/my\\040ssd/ ext4 nofail\n#UUID=2 /media/u/1 ext4\nx /a x\ny /b x"
-    assert persistent_nvme_mounts(mounted, parse_mounts(fstab)) == ["/mnt/my ssd"]

@@ -22,6 +22,10 @@ from tests.boards import PROJECT
         ("jetson_verify_packages", "cv2, yaml", "verify_packages", ["cv2", "yaml"]),
         ("jetson_apt_lock_timeout", "30", "apt_lock_timeout", 30),
         ("jetson_apt_lock_timeout", 0, "apt_lock_timeout", 0),
+        ("jetson_swap_size", "8 GiB", "swap_size", 8 << 30),
+        ("jetson_swap_zram", "Disabled", "zram", "disable"),
+        ("jetson_nvme_erase", 2143, "nvme", {"device": None, "mount": "/mnt/nvme", "erase": "2143"}),
+        ("jetson_nvme_erase", False, "nvme", {"device": None, "mount": "/mnt/nvme", "erase": None}),
         ("jetson_cache_dir", "~/store/", "cache_dir", Path.home() / "store"),
     ],
 )
@@ -43,6 +47,10 @@ def test_ordinary_spellings(name, value, field, meaning):
         ("jetson_pytorch_packages", ["-r x.txt"], "not a requirement"),
         ("jetson_pytorch_packages", ["a"] * 501, "limit is 500"),
         ("jetson_pytorch_packages", ["torch", "torchvision==0.9"], "torchvision==0.9. Choose the pair"),
+        ("jetson_nvme_erase", True, "serial number"),
+        ("jetson_nvme_mount", "~/ssd", "Spell the folder out"),
+        ("jetson_swap_size", 8, "no unit"),
+        ("jetson_swap_zram", False, "keep or disable"),
         ("jetson_apt_lock_timeout", -1, "whole number"),
     ],
 )

@@ -11,7 +11,7 @@ argument_specs:
         description: The artifact store on the controller. Unset means edgeml-jetson in the XDG cache folder.
       jetson_data_dir:
         type: str
-        description: Holds environments and staged files. Unset means a folder on an NVMe drive in fstab, else /var/lib/jetson.
+        description: Holds swap, environments and staged files. Unset means a folder on an NVMe drive in fstab, else /var/lib/jetson.
       jetson_apt_lock_timeout:
         type: raw
         default: 600

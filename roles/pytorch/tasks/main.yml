@@ -3,6 +3,11 @@
   ansible.builtin.import_role:
     name: edgeml.jetson.preflight
 
+- name: Make sure that the drive is there
+  ansible.builtin.import_role:
+    name: edgeml.jetson.preflight
+    tasks_from: mounted
+
 - name: Set up CUDA on a board that lacks it
   ansible.builtin.include_role:
     name: edgeml.jetson.cuda
@@ -18,3 +23,10 @@
   become: true
   edgeml.jetson._torch_env:
   register: __jetson_pytorch
+
+- name: Give the swap file the room that the install no longer needs
+  become: true
+  edgeml.jetson.swap_file:
+    size: "{{ __jetson.plan.swap.size }}"
+    path: "{{ __jetson.plan.swap.path }}"
+  when: __jetson_swap.short_of_space | default(false) and __jetson.reserve > 0 and not ansible_check_mode

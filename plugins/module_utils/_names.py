@@ -1,0 +1,27 @@
+"""Names of files, in any locale: under LC_ALL=C, Python 3.6 takes no letter beyond ASCII in a path."""
+
+import os
+from typing import Any
+
+
+def native(text: str) -> str:
+    """The spelling that this Python's file functions take."""
+    return os.fsdecode(text.encode("utf-8", "surrogateescape"))
+
+
+def readable(value: Any) -> Any:
+    """A result with all its text in valid Unicode, which Ansible insists on."""
+    if isinstance(value, dict):
+        return {readable(key): readable(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [readable(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    try:
+        return value.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    except UnicodeEncodeError:
+        return value.encode("utf-8", "replace").decode("utf-8")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")

@@ -1,0 +1,107 @@
+"""Moves an environment that is a link into a data folder to another data folder.
+
+Two links of root's beside the environment's own say how far a move has come: one to a copy that is not in use yet,
+and one to an original that no longer is.
+"""
+
+import contextlib
+import itertools
+import os
+import shutil
+import stat
+from typing import Dict, Optional, Tuple
+
+from . import _probes
+from ._account import Account
+from ._changes import Changes, read_text, sync_folder, write_atomically
+from ._child import run_probe
+from ._errors import Refusal
+from ._hashes import file_sha256
+from ._tools import run_tool
+
+
+def _side_link(path: str, role: str) -> str:
+    return os.path.join(os.path.dirname(path), f".{os.path.basename(path)}.{role}")
+
+
+def unfinished_copy(destination: str) -> str:
+    return f"{destination}.unfinished"
+
+
+def _manifest(folder: str) -> Dict[str, Tuple[int, int, int, Optional[str]]]:
+    found = {}
+    for parent, folders, files in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in folders + files):
+            status, content = os.lstat(path), None
+            if stat.S_ISLNK(status.st_mode):
+                content = os.readlink(path)
+            elif stat.S_ISREG(status.st_mode):
+                with open(path, "rb") as file:  # What counts is on the drive, not in the cache.
+                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+                content = file_sha256(path)
+            found[os.path.relpath(path, folder)] = (status.st_mode, status.st_uid, status.st_gid, content)
+    return found
+
+
+def _copy_and_check(original: str, copy: str, account: Account) -> None:
+    os.makedirs(os.path.dirname(copy), exist_ok=True)
+    run_tool("cp", "--archive", "--no-target-directory", original, copy)
+    os.sync()
+    differing = sorted(name for name, _ in _manifest(original).items() ^ _manifest(copy).items())
+    if differing:
+        raise Refusal(
+            f"The copy's {differing[0]} differs from the original. Stop what writes there, or check the drive."
+        )
+    tried = run_probe(os.path.join(copy, "bin", "python"), _probes.python_version, account=account)
+    if tried.answer is None:
+        raise Refusal(f"{account.name} cannot run the copy's Python ({tried.problem}). Check the drive's permissions.")
+
+
+def _repoint_scripts(copy: str, original: str, path: str) -> None:
+    """A pip that was run from the original's real folder wrote that folder into its scripts."""
+    for entry in os.scandir(os.path.join(copy, "bin")):
+        if entry.is_file(follow_symlinks=False) and entry.stat().st_size < 1 << 16 and os.access(entry.path, os.R_OK):
+            text = read_text(entry.path) or ""
+            if text.startswith("#!") and f"{original}/bin/" in text:
+                write_atomically(entry.path, text.replace(f"{original}/bin/", f"{path}/bin/"))
+
+
+def finish_earlier_move(path: str, changes: Changes) -> None:
+    for link in (_side_link(path, "copy"), _side_link(path, "original")):
+        if not os.path.islink(link):
+            continue
+        spare = os.path.realpath(link)
+        if changes.begin(f"clear up after moving {path}"):
+            if spare != os.path.realpath(path) and os.path.exists(path) and os.path.exists(spare):
+                shutil.rmtree(spare)
+                with contextlib.suppress(OSError):
+                    os.rmdir(os.path.dirname(spare))
+            os.unlink(link)
+
+
+def move_environment(path: str, destination: str, account: Account, changes: Changes) -> None:
+    original, copy = os.path.realpath(path), unfinished_copy(destination)
+    if os.path.dirname(original) == os.path.realpath(os.path.dirname(destination)):
+        return
+    if not changes.begin(f"copy {original} to {os.path.dirname(destination)} and check the copy"):
+        return
+    shutil.rmtree(copy, ignore_errors=True)
+    try:
+        _copy_and_check(original, copy, account)
+    except Refusal as refusal:
+        shutil.rmtree(copy, ignore_errors=True)
+        raise Refusal(f"{path} was not moved, and works as before. {refusal}") from None
+    with account.acting():
+        _repoint_scripts(copy, original, path)
+
+    # A drive from another board may hold an environment of the same name.
+    names = itertools.chain([destination], (f"{destination}-{number}" for number in itertools.count(2)))
+    final = next(name for name in names if not os.path.lexists(name))
+    changes.begin(f"point {path} at {final}")
+    os.symlink(final, _side_link(path, "copy"))
+    os.symlink(original, _side_link(path, "original"))
+    os.rename(copy, final)
+    os.sync()
+    os.rename(_side_link(path, "copy"), path)
+    sync_folder(os.path.dirname(path))
+    finish_earlier_move(path, changes)

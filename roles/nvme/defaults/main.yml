@@ -1,0 +1,4 @@
+---
+jetson_nvme_device: null
+jetson_nvme_mount: /mnt/nvme
+jetson_nvme_erase: null

@@ -1,0 +1,7 @@
+---
+galaxy_info:
+  author: The edgeml.jetson maintainers
+  description: Format or adopt a drive for the data folder, and mount it
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.16"
+dependencies: []

@@ -1,0 +1,4 @@
+---
+jetson_swap_size: auto
+jetson_swap_path: null
+jetson_swap_zram: keep
