@@ -23,6 +23,8 @@ FOLDER = STATE / "machine"
 HOST = yaml.safe_load((PROJECT / "molecule/storage/inventory/hosts.yml").read_text())["jetsons"]["hosts"]["orin"]
 ROOT_PARTUUID = "6a0e7d52-0c1f-4d7b-9a55-3f1e2b8c4d01"
 ROOT_MIB = 5120
+# Under emulation, the CPU mitigations make every system call several times slower.
+COMMAND_LINE = f"root=PARTUUID={ROOT_PARTUUID} rw rootwait console=ttyS0 quiet mitigations=off"
 # As on an Orin that was flashed to its NVMe drive, shortened. Only APP is ever mounted.
 LAYOUT = f"""label: gpt
 start=2048,size={ROOT_MIB}MiB,name=APP,uuid={ROOT_PARTUUID}
@@ -128,7 +130,7 @@ class Machine(Remote):
             drives += ["-device", f"nvme,drive={serial},serial={serial}"]
         run(
             *("qemu-system-x86_64", "-machine", "q35,accel=kvm:tcg", "-cpu", "Nehalem", "-m", 1024, "-nodefaults"),
-            *("-kernel", FOLDER / "vmlinuz", "-append", f"root=PARTUUID={ROOT_PARTUUID} rw rootwait console=ttyS0"),
+            *("-kernel", FOLDER / "vmlinuz", "-append", COMMAND_LINE),
             *("-nic", f"user,model=virtio-net-pci,hostfwd=tcp:{self.address}:{self.port}-:22", *drives),
             *("-display", "none", "-serial", f"file:{FOLDER}/console", "-daemonize", "-pidfile", FOLDER / "pid"),
         )
