@@ -15,6 +15,8 @@ class ActionModule(BoardAction):
         swap = Swap.from_data(seen) if seen else None
         if swap is None or plan["awaited_mount"] != swap.room["mount"]:
             done = self.run_module("swap_file", **plan["swap"], reserve=earlier["reserve"])
+            for note in done["notes"]:
+                self.warn(note)
             return {key: done[key] for key in ("path", "size_bytes", "short_of_space")}
         # Check mode: the module would look at the empty mount point, and not at the drive.
         predicted = plan_swap(swap, self.read_settings()[0].swap_wish(earlier["reserve"]))

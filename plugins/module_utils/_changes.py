@@ -1,6 +1,7 @@
 """Changes to a board: atomic, reported, and only predicted in check mode."""
 
 import contextlib
+import glob
 import os
 import stat
 import tempfile
@@ -30,7 +31,10 @@ def sync_folder(folder: str) -> None:
 def write_atomically(path: str, text: str) -> None:
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=".jetson-", dir=os.path.dirname(path))
+    prefix = f".jetson-{os.path.basename(path)[:50]}-"
+    for left_by_a_cut in glob.glob(glob.escape(os.path.join(os.path.dirname(path), prefix)) + "?" * 8):
+        os.unlink(left_by_a_cut)
+    descriptor, temporary = tempfile.mkstemp(prefix=prefix, dir=os.path.dirname(path))
     try:
         with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
             file.write(text)

@@ -103,4 +103,4 @@ def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> Dict[s
         size = plan.size if plan.leaves_as_is else _converge(swap, plan, wish.size is None, changes)
         if wish.disable_zram:
             disable_zram(changes)
-    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short}
+    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": changes.warnings}

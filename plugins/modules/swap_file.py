@@ -53,6 +53,7 @@ RETURN = r"""
 path: {description: The file's path., returned: success, type: str}
 size_bytes: {description: "Its size, or 0 where there is none.", returned: success, type: int}
 short_of_space: {description: Whether V(auto) settled for less for lack of space., returned: success, type: bool}
+notes: {description: The text of its warnings., returned: success, type: list, elements: str}
 """
 
 from typing import Any, Dict

@@ -49,14 +49,14 @@ class BoardAction(ActionBase):
     def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
         answer = self._execute_module(f"edgeml.jetson.{name}", module_args=arguments, task_vars=self.variables)
         self.result["changed"] |= bool(answer.get("changed"))
-        for key in ("diff", "changes", "warnings"):
+        for key in ("diff", "changes"):
             if answer.get(key):
                 self.result.setdefault(key, []).extend(answer[key])
         if answer.get("ansible_facts"):
             self.result.setdefault("ansible_facts", {}).update(answer["ansible_facts"])
         if answer.get("failed"):
             raise Refusal("\n".join(str(answer[key]) for key in ("msg", "module_stderr") if answer.get(key)))
-        return {key: plain(value) for key, value in answer.items() if key not in ("invocation", "warnings")}
+        return {key: plain(value) for key, value in answer.items() if key != "invocation"}
 
     def say(self, text: str) -> None:
         Display().display(printable(f"{self.board}: {text}"))
