@@ -80,7 +80,8 @@ def pretend_gpu(on_copy=lambda tensor: tensor, capability=(8, 7), archs="sm_72 s
 def gradient_doubled(of):
     def conv2d(original, *given):
         given = list(given)
-        given[of] = given[of] * 2 - given[of].detach()
+        wide = given[of].float()  # torch 1.4 has no FP16 arithmetic on the CPU.
+        given[of] = (wide * 2 - wide.detach()).to(given[of].dtype)
         return original(*given)
 
     return wrap(CONV, conv2d)
@@ -104,11 +105,11 @@ def decoder(change):
 
 
 def nan_copy(tensor):
-    return tensor * NAN if tensor.is_floating_point() else tensor
+    return (tensor.double() * NAN).to(tensor.dtype) if tensor.is_floating_point() else tensor
 
 
 def half_only(change):
-    return spoil(CONV, lambda result: change(result) if result.element_size() == 2 else result)
+    return spoil(CONV, lambda result: change(result.float()).half() if result.element_size() == 2 else result)
 
 
 # The check, words that its reason must have, and the fault.

@@ -81,7 +81,9 @@ class TorchSuite:
 
     @pytest.mark.parametrize("name", GPU_CHECKS)
     def test_a_gpu_that_spoils_what_it_is_given_fails(self, under_faults, name):
-        assert under_faults["faulty_gpu"][name]["status"] == "failed"
+        result = under_faults["faulty_gpu"][name]
+        assert result["status"] == "failed"
+        assert "the first is nan" in result["reason"] or "has the shape [4]" in result["reason"]
 
     @pytest.mark.parametrize("situation", SITUATIONS)
     def test_a_cause_is_named_only_when_it_is_known(self, under_faults, situation):

@@ -60,7 +60,7 @@ def _convolve_both_ways(bench: Bench, dtype: str, tolerance: float) -> None:
     weights = bench.tensor(given[1], dtype).view(CHANNELS, CHANNELS, KERNEL, KERNEL).requires_grad_()
     output = bench.torch.nn.functional.conv2d(images, weights)
     bench.compare(f"a {dtype} convolution", output.reshape(-1), expected, tolerance)
-    (output * bench.tensor(given[2], dtype).view_as(output)).sum().backward()
+    (output.float() * bench.tensor(given[2]).view_as(output)).sum().backward()
     bench.compare(f"a {dtype} convolution's input gradient", images.grad.reshape(-1), image_gradient, tolerance)
     bench.compare(f"a {dtype} convolution's weight gradient", weights.grad.reshape(-1), weight_gradient, tolerance)
 

@@ -82,7 +82,7 @@ def test_a_gpu_that_runs_no_kernel_fails_once(python, tmp_path, monkeypatch):
 
 
 def test_a_hang_ends_one_check(install):
-    folder = install(torch=f"{HOLLOW_TORCH}\ndef tensor(_): os.mkdir(f'{__file__}.{os.getpid()}'); time.sleep(999)")
+    folder = install(torch=HOLLOW_TORCH + "def tensor(_): os.mkdir(f'{__file__}.{os.getpid()}'); time.sleep(999)")
     checks, _ = check(OLD_PYTHON, "matmul_cpu", "magma", timeout=2)
     assert checks["matmul_cpu"]["reason"] == "it did not finish in 2 seconds"
     assert "built without MAGMA" in checks["magma"]["reason"]
