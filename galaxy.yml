@@ -17,6 +17,7 @@ build_ignore:
   - "*venv"
   - "venv*"
   - Makefile
+  - benchmarks
   - build
   - collections
   - env

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction, plan_result
-from ..plugin_utils._inspection import inspector
+from ..plugin_utils._inspection import check_gpu_code, inspector
 from ..plugin_utils._planner import Knowledge, Planner
 from ..plugin_utils._resolve import Board
 from ..plugin_utils._store import Store
@@ -19,16 +19,24 @@ class ActionModule(BoardAction):
         planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), Store(settings.cache_dir)
         facts, entry = planner.knowledge.facts, planner.entry
         board = Board(facts["l4t"], facts["soc"], facts["machine"], planner.python)
-        unopened = []
+        capability = facts["gpu"]["compute_capability"]
+        for_the_gpu = (
+            {wheel.file.origin: wheel.name for wheel in entry.wheels} if entry and entry.cuda != "none" else {}
+        )
+        unopened, notes = [], []
         for file in planner.torch_plan()[1]:
             expected = planner.sha256_of(file)
             if self._task.check_mode and not (expected and store.holds(expected)):
                 unopened.append(file.filename)
                 continue
-            planner.knowledge.files[file.origin] = store.obtain(file, expected, inspector(file, entry, board), self.say)
+            contents = store.obtain(file, expected, inspector(file, entry, board, store), self.say)
+            planner.knowledge.files[file.origin] = contents
+            if capability and (name := for_the_gpu.get(file.origin)):
+                notes.append(check_gpu_code(name, store.path_of(contents["sha256"]), capability, store))
         result = plan_result(planner, key)
         if result["refusal"]:
             raise Refusal(result["refusal"])
+        result["jetson_report"]["notes"].extend(filter(None, notes))
         if unopened:
             result["jetson_report"]["notes"].append(
                 f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(unopened)}."

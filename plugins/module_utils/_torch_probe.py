@@ -6,11 +6,12 @@ from typing import Any, Dict, List
 
 from . import _probes
 from ._account import Account, gpu_groups
+from ._binaries import are_cpu_only, read_file
 from ._changes import read_text
 from ._child import run_probe
 from ._distributions import import_name, requirement_name
 from ._errors import Refusal
-from ._gpu_code import TORCHVISION_OPERATORS, are_cpu_only, torch_cuda_release
+from ._gpu_code import TORCHVISION_OPERATORS, torch_cuda_release
 from ._imports import import_status
 from ._venv import Environment
 
@@ -27,7 +28,7 @@ def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
 def _is_cpu_only(package_file: str) -> bool:
     site_packages = os.path.dirname(os.path.dirname(package_file))
     operators = glob.glob(os.path.join(glob.escape(site_packages), TORCHVISION_OPERATORS))
-    return are_cpu_only(operators, lambda path: open(path, "rb"))
+    return are_cpu_only([read_file(path, path) for path in operators])
 
 
 def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:

@@ -15,18 +15,21 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.tags import parse_tag
 from packaging.version import InvalidVersion, Version
 
+from ..module_utils._binaries import ZIP_ERRORS, Library, are_cpu_only, gpu_code_of, read_members, wheel_libraries
 from ..module_utils._distributions import brings_own_cuda, parse_metadata
 from ..module_utils._elf import HEADER_BYTES, machine_of
 from ..module_utils._errors import Refusal
-from ..module_utils._gpu_code import TORCHVISION_OPERATORS, are_cpu_only, torch_cuda_release
+from ..module_utils._gpu_code import TORCHVISION_OPERATORS, parse_capability, torch_cuda_release
 from ..module_utils._libraries import is_shared_library
 from ..module_utils._versions import leading, numbers
 from ..module_utils._wheel_size import installed_bytes
 from ._entries import Entry, File
 from ._resolve import Board
+from ._store import Store
 from ._wheel_names import WheelName, mismatch
 
 MAX_METADATA_BYTES = 4 << 20
+READER_VERSION = 1  # Raise it when a library would be read differently, so that stored readings are not used.
 _CPU_ONLY = (
     "it is a CPU-only build. Use a wheel that was built with CUDA, or say cuda: none in its entry if you mean it"
 )
@@ -73,9 +76,20 @@ def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | Non
     return found
 
 
-def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry) -> None:
-    operators = fnmatch.filter(wheel.namelist(), TORCHVISION_OPERATORS)
-    if entry.cuda != "none" and are_cpu_only(operators, wheel.open):
+def _library(wheel: zipfile.ZipFile, member: zipfile.ZipInfo, store: Store | None) -> Library:
+    """Inflating one can take many seconds, so the store keeps what was found."""
+
+    def read() -> dict[str, Any]:
+        with open(str(wheel.filename), "rb") as archive:
+            return read_members(archive, [member])[0]._asdict()
+
+    subject = [READER_VERSION, member.filename, member.CRC, member.file_size, member.compress_size]
+    return Library(**(store.remembered("libraries", subject, read) if store else read()))
+
+
+def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry, store: Store | None) -> None:
+    operators = [wheel.getinfo(name) for name in fnmatch.filter(wheel.namelist(), TORCHVISION_OPERATORS)]
+    if entry.cuda != "none" and are_cpu_only([_library(wheel, member, store) for member in operators]):
         raise Refusal(_CPU_ONLY)
     for requirement in map(Requirement, requires):
         pins = [pin.version for pin in requirement.specifier if requirement.name == "torch" and pin.operator == "=="]
@@ -83,7 +97,9 @@ def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry
             raise Refusal(f"it was built for torch {pins[0]}, not {entry.torch.version}")
 
 
-def _open_wheel(wheel: zipfile.ZipFile, name: WheelName, entry: Entry | None, board: Board) -> dict[str, Any]:
+def _open_wheel(
+    wheel: zipfile.ZipFile, name: WheelName, entry: Entry | None, board: Board, store: Store | None
+) -> dict[str, Any]:
     _refuse_other_platform(wheel, name.project, board)
     metadata = parse_metadata(_text(wheel, r"[^/]+\.dist-info/METADATA"))
     if metadata.name != name.project or Version(metadata.version or "").release != name.version.release:
@@ -92,20 +108,22 @@ def _open_wheel(wheel: zipfile.ZipFile, name: WheelName, entry: Entry | None, bo
     if entry and name.project == "torch":
         contents["cuda"] = _torch_cuda(wheel, metadata.requires, entry.cuda)
     if entry and name.project == "torchvision":
-        _check_torchvision(wheel, metadata.requires, entry)
+        _check_torchvision(wheel, metadata.requires, entry, store)
     return contents
 
 
-def inspect_wheel(name: WheelName, entry: Entry | None, board: Board, path: Path) -> dict[str, Any]:
+def inspect_wheel(
+    name: WheelName, entry: Entry | None, board: Board, store: Store | None, path: Path
+) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(path) as wheel:
-            return {**_open_wheel(wheel, name, entry, board), "bytes": path.stat().st_size}
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+            return {**_open_wheel(wheel, name, entry, board, store), "bytes": path.stat().st_size}
+    except (InvalidVersion, InvalidRequirement) as error:
+        raise Refusal(f"pip would reject its metadata: {error}") from None
+    except ZIP_ERRORS:
         with path.open("rb") as file:
             starts_well = file.read(2) == b"PK"
         raise Refusal("it is cut short or damaged" if starts_well else "it is not a wheel") from None
-    except (InvalidVersion, InvalidRequirement) as error:
-        raise Refusal(f"pip would reject its metadata: {error}") from None
 
 
 def inspect_library(board: Board, path: Path) -> dict[str, Any]:
@@ -123,7 +141,35 @@ def inspect_library(board: Board, path: Path) -> dict[str, Any]:
     return {"installed_bytes": size, "bytes": path.stat().st_size}
 
 
-def inspector(file: File, entry: Entry | None, board: Board) -> Callable[[Path], dict[str, Any]]:
+def inspector(
+    file: File, entry: Entry | None, board: Board, store: Store | None = None
+) -> Callable[[Path], dict[str, Any]]:
     if entry and file in entry.libraries:
         return partial(inspect_library, board)
-    return partial(inspect_wheel, WheelName.parse(file.filename), entry, board)
+    return partial(inspect_wheel, WheelName.parse(file.filename), entry, board, store)
+
+
+def check_gpu_code(name: WheelName, path: Path, compute_capability: str, store: Store) -> str | None:
+    """Refuse a wheel whose own code this GPU cannot run, and return a note where that is not known.
+
+    This comes after the wheel is stored, since it may suit other boards and should not be downloaded again for each.
+    """
+    capability, libraries = parse_capability(compute_capability), []
+    title = f"{name.project} {name.version}"
+    try:
+        with zipfile.ZipFile(path) as wheel:
+            # Smallest first: one usable library settles it, and spares the gigabytes behind it.
+            for member in sorted(wheel_libraries(wheel, f"{name.project}/"), key=lambda member: member.file_size):
+                libraries.append(_library(wheel, member, store))
+                if gpu_code_of(libraries).verdict(capability) in ("exact", "unproven"):
+                    return None
+    except (*ZIP_ERRORS, Refusal) as error:
+        raise Refusal(f"The wheel of {title} cannot be read: {error}. Give a good copy of it.") from None
+    code = gpu_code_of(libraries)
+    if code.verdict(capability) == "none":
+        raise Refusal(
+            f"The wheel of {title} has no code that this board's GPU, sm_{capability}, can run: it was built for "
+            f"{', '.join(code.archs())}. Choose another jetson_pytorch_version, or give jetson_pytorch_wheels one that "
+            f"was built with TORCH_CUDA_ARCH_LIST={compute_capability}."
+        )
+    return f"Whether {title} has code for this GPU is not known. {code.unknown[0]}." if code.unknown else None

@@ -1,9 +1,10 @@
 """Whether a torch that is already in the environment is a working CUDA build for this board."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from ..module_utils._gpu_code import from_archs, parse_capability
 from ..module_utils._l4t import stock_of
 from ..module_utils._versions import numbers
 
@@ -11,22 +12,12 @@ _LOADER_TROUBLE = re.compile(r"shared object|undefined symbol|static TLS|GLIBCXX
 _GPU_BUSY = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|NVML_SUCCESS", re.IGNORECASE)
 
 
-def _has_code_for(archs: Sequence[str], capability: str) -> bool:
-    """Machine code runs on later GPUs of its own major number, and PTX on any later GPU."""
-    major, minor = numbers(capability)
-    for kind, number in re.findall(r"(sm|compute)_(\d+)", " ".join(archs)):
-        built = divmod(int(number), 10)
-        if built <= (major, minor) and (kind == "compute" or built[0] == major):
-            return True
-    return False
-
-
 def _looks_right(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
     stock, capability = stock_of(facts["l4t"]), facts["gpu"]["compute_capability"]
     supported = [numbers(version)[0] for version in [*facts["cuda"]["toolkits"], *([stock.cuda] if stock else [])]]
     if supported and numbers(torch["cuda"])[:1] > (max(supported),):
         return False
-    return not (torch.get("gpu_archs") and capability) or _has_code_for(torch["gpu_archs"], capability)
+    return not capability or from_archs(torch.get("gpu_archs") or []).verdict(parse_capability(capability)) != "none"
 
 
 def torch_works(torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:

@@ -67,6 +67,14 @@ class Store:
         self.path_of(sha256).parent.mkdir(parents=True, exist_ok=True)
         os.replace(path, self.path_of(sha256))
 
+    def remembered(self, kind: str, subject: Any, work: Callable[[], Any]) -> Any:
+        """The result of slow work on a subject, done once for all boards and runs."""
+        key = digest_of([kind, subject])
+        with self.workspace(key):
+            if (result := self._read(kind, key)) is None:
+                self._write(kind, key, result := work())
+            return result
+
     def known_hash(self, file: File) -> str | None:
         """The published hash, else that of the user's own file, else the one recorded at the first download."""
         if file.sha256:

@@ -10,10 +10,10 @@ import rattler
 RELEASES = {"3.6": "3.6.15", "3.8": "3.8.20", "3.10": "3.10.18", "3.12": "3.12.12", "3.13": "3.13.7"}
 
 
-async def install(version, folder, platform, final_folder):
+async def install_packages(specs, folder, platform="linux-64", final_folder=None):
     records = await rattler.solve(
         ["conda-forge"],
-        [f"python =={RELEASES[version]}"],
+        specs,
         platforms=[platform, "noarch"],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -33,5 +33,5 @@ if __name__ == "__main__":
     parser.add_argument("folder")
     parser.add_argument("--platform", default="linux-64")
     parser.add_argument("--final-folder", help="where it will run from, if it is to be moved")
-    asyncio.run(install(**vars(parser.parse_args())))
-    os._exit(0)  # rattler's threads can crash an interpreter that is shutting down.
+    options = vars(parser.parse_args())
+    asyncio.run(install_packages([f"python =={RELEASES[options.pop('version')]}"], **options))

@@ -4,14 +4,18 @@ import base64
 import copy
 import hashlib
 import io
+import re
+import struct
 import tarfile
+import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import yaml
 
-from tests.boards import PROJECT
+from tests.boards import PROJECT, run, write_tree
 from tests.boards.debs import shared_library
 
 # It loads its libraries by soname, as the real one does, and has no GPU.
@@ -27,7 +31,34 @@ NEEDS = {
     "11.4": ["libcudart.so.11.0", "libcudnn.so.8", "libopenblas.so.0", "libmpi.so.40", "libomp.so.5"],
     "12.6": ["libcudart.so.12", "libcudnn.so.9", "libopenblas.so.0"],
 }
+JETSON_ARCHS = ("sm_53", "sm_62", "sm_72", "sm_87", "sm_110")
 SONAMES = {"libcusparse_lt": "libcusparseLt.so.0", "libcudss": "libcudss.so.0", "libcusolver": "libcusolver.so.11"}
+
+
+def fatbin(archs):
+    """The headers that nvcc writes for archs such as sm_87 or compute_90a, around no kernel at all."""
+    entries = b""
+    for kind, number, variant in re.findall(r"(sm|compute)_(\d+)(\w?)", " ".join(archs)):
+        flags = {"": 0, "a": 0x100000, "f": 0x200000}[variant]
+        entries += struct.pack("<H2xIQ12xI8xQ16x8x", 1 + (kind == "sm"), 64, 8, int(number), flags)
+    return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(entries)) + entries
+
+
+@cache
+def gpu_library(code=b"", needs=(), alignment=8):
+    """A library, made by the real linker, with code as its .nv_fatbin. tests.cuda_tools makes one with kernels."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_tree(folder, {"code": code, **{soname: shared_library(soname) for soname in needs}})
+        source = f'.section .nv_fatbin,"a"\n.balign {alignment}\n.incbin "code"\n'
+        source = f'{source}.section .nvFatBinSegment,"aw"\n.quad 0\n' if code else ""
+        link = ["-shared", "-nostdlib", "-s", "-Wl,--no-as-needed,-z,noseparate-code,-z,norelro", *needs]
+        run("gcc", *link, "-xassembler", "-", "-o", "made", input=source, cwd=folder)
+        return Path(folder, "made").read_bytes()
+
+
+def _library_for(filename, archs):
+    library = gpu_library(fatbin(archs) if archs else b"")
+    return library[:18] + b"\xb7\0" + library[20:] if "aarch64" in filename else library
 
 
 def sha256(path):
@@ -59,19 +90,22 @@ def make_wheel(folder, filename, files=None, requires=(), version=None, tag=None
     return path
 
 
-def torch_wheel(folder, filename, cuda="12.6", needs=(), files=None, requires=("typing-extensions",), **options):
+def torch_wheel(
+    folder, filename, cuda="12.6", needs=(), files=None, requires=("typing-extensions",), archs=JETSON_ARCHS, **options
+):
     version = options.get("version") or filename.split("-")[1]
     contents = {
         "torch/__init__.py": TORCH.format(needs=list(needs)),
         "torch/version.py": f"__version__ = {version!r}\ncuda = {cuda!r}\n",
+        **({"torch/lib/libtorch_cuda.so": _library_for(filename, archs)} if cuda else {}),
     }
     return make_wheel(folder, filename, {**contents, **(files or {})}, requires, **options)
 
 
-def torchvision_wheel(folder, filename, torch="torch", cuda=True):
+def torchvision_wheel(folder, filename, torch="torch", cuda=True, archs=JETSON_ARCHS):
     files = {
         "torchvision/__init__.py": f"import numpy, PIL, torch\n__version__ = {filename.split('-')[1]!r}\n",
-        "torchvision/_C.so": b"\0.nv_fatbin\0" if cuda else b"\0.text\0",
+        "torchvision/_C.so": _library_for(filename, archs if cuda else ()),
     }
     return make_wheel(folder, filename, files, ["numpy", torch, "pillow (!=8.3.*,>=5.3.0)"])
 
