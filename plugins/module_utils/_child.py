@@ -13,21 +13,66 @@ from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence
 
 from ._account import Account
 from ._errors import last_lines
+from ._strays import PATIENCE_SECONDS, ending_strays
 
 KEPT_OUTPUT_BYTES = 8192
 
-# The answer has a pipe of its own, out of reach of what an import prints. _exit skips threads and exit handlers.
+# The answer has a pipe of its own, out of reach of what an import prints. The probe runs in a fork and hands its answer
+# over in shared memory, so it may close every descriptor, or signal its parent. _exit skips threads and exit handlers.
 _PROBE_MAIN = """
 import sys
 sys.path[:] = [entry for entry in sys.path if entry]
 import json, os
 {source}
-os.set_inheritable({descriptor}, False)
-arguments = json.loads(sys.argv.pop())
-answer = json.dumps({name}(*arguments))
-with open({descriptor}, "w") as pipe:
-    pipe.write(answer + "\\n")
-os._exit(0)
+def _work(shared, dumps=json.dumps, getpid=os.getpid, leave=os._exit):
+    os.close({descriptor})
+    worker = getpid()
+    answer = dumps({name}(*json.loads(sys.argv.pop()))).encode() + b"\\n"
+    if getpid() == worker:  # A fork that the probe made returns here too.
+        shared[1 : len(answer) + 1] = answer
+        shared[0] = 1
+    leave(0)
+
+def _spare_the_board():
+    try:
+        import resource
+        resource.setrlimit(resource.RLIMIT_CORE, (1, 1))  # Unlike 0, this also stops a dump to apport.
+    except Exception:
+        pass
+    try:
+        with open("/proc/self/oom_score_adj", "w") as score:
+            score.write("1000")
+    except OSError:
+        pass
+
+def _supervise():
+    import mmap, signal, time
+    _spare_the_board()
+    shared, caller = mmap.mmap(-1, 16 << 20), os.getppid()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, signal.Signals)
+    worker = os.fork()
+    if not worker:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+        _work(shared)
+    ended = status = 0
+    while not (ended or shared[0]):
+        time.sleep(0.005)
+        if os.getppid() != caller:
+            os.killpg(0, signal.SIGKILL)
+        ended, status = os.waitpid(worker, os.WNOHANG)
+    if shared[0]:
+        with open({descriptor}, "wb") as pipe:
+            pipe.write(shared[1 : shared.find(b"\\n", 1) + 1])
+    elif os.WIFSIGNALED(status):
+        killer = os.WTERMSIG(status)
+        if killer != signal.SIGKILL:
+            signal.signal(killer, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [killer])
+        os.kill(os.getpid(), killer)
+    os._exit(os.WEXITSTATUS(status))
+
+_supervise()
 """
 
 
@@ -107,7 +152,7 @@ def run_probe(
     """Call a self-contained function under another Python, and leave no process behind."""
     read_end, write_end = os.pipe()
     program = _PROBE_MAIN.format(source=inspect.getsource(probe), name=probe.__name__, descriptor=write_end)
-    with open(read_end, "rb", buffering=0) as answers:
+    with ending_strays(), open(read_end, "rb", buffering=0) as answers:
         try:
             argv = [python, "-B", "-c", program, json.dumps(arguments)]
             child = _start(argv, account, {}, subprocess.PIPE, pass_fds=[write_end])
@@ -121,7 +166,6 @@ def run_probe(
         finally:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
-            # A process stuck in the GPU driver ignores even SIGKILL.
             with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(2)
+                child.wait(PATIENCE_SECONDS)
             child.stdout.close()

@@ -1,21 +1,33 @@
-"""The import status of packages, each tried in a process of its own."""
+"""The import status of packages, each tried in a process of its own, and what their files add to it."""
 
+import contextlib
 import shutil
+import time
 from typing import Any, Dict, Optional, Sequence
 
-from . import _probes
+from . import _import_probes
 from ._account import Account
 from ._child import run_probe
-from ._errors import Refusal
+from ._errors import Refusal, valid_text
+from ._gpu_code import GpuCode, from_archs, parse_capability
+from ._import_order import OrderSearch
+from ._package_files import PackageFiles
 
 MAX_PACKAGES = 500
+MAX_NAME_CHARACTERS = 200
 
 
-def import_status(python: str, name: str, timeout: float, account: Optional[Account]) -> Dict[str, Any]:
-    outcome = run_probe(python, _probes.import_package, name, account=account, timeout=timeout)
-    status = "timeout" if outcome.timed_out else "crashed" if outcome.signal else "error"
-    return {
-        "status": status,
+def import_status(
+    python: str,
+    name: str,
+    timeout: float,
+    account: Optional[Account],
+    earlier: Sequence[str] = (),
+    others: Sequence[str] = (),
+) -> Dict[str, Any]:
+    outcome = run_probe(python, _import_probes.import_package, name, earlier, others, account=account, timeout=timeout)
+    found = {
+        "status": "timeout" if outcome.timed_out else "crashed" if outcome.signal else "error",
         "version": None,
         "path": None,
         "error": outcome.problem,
@@ -23,16 +35,94 @@ def import_status(python: str, name: str, timeout: float, account: Optional[Acco
         "gpu_archs": None,
         **(outcome.answer or {}),
     }
+    return {key: valid_text(value) if isinstance(value, str) else value for key, value in found.items()}
 
 
-def import_statuses(python: str, names: Sequence[str], timeout: float, user: Optional[str]) -> Dict[str, Any]:
+class _Importer:
+    def __init__(self, python: str, timeout: float, account: Optional[Account]) -> None:
+        self.python, self.timeout, self.account = python, timeout, account
+        self._seconds: Dict[str, float] = {}
+        self._files = PackageFiles()
+
+    def alone(self, name: str, others: Sequence[str]) -> Dict[str, Any]:
+        start = time.monotonic()
+        found = import_status(self.python, name, self.timeout, self.account, others=others)
+        self._seconds[name] = time.monotonic() - start
+        return found
+
+    def in_turn(self, names: Sequence[str]) -> Dict[str, Any]:
+        timeout = self.timeout + round(sum(self._seconds[name] for name in names))
+        return import_status(self.python, names[-1], timeout, self.account, earlier=names[:-1])
+
+    def _gpu_code(self, tried: Dict[str, Any], places: Dict[str, Any]) -> GpuCode:
+        # torch's own list is the better one, since its files can also hold parts of cuDNN for other GPUs.
+        if tried["gpu_archs"]:
+            return from_archs(tried["gpu_archs"])
+        if not places:
+            return GpuCode([], [], ["Its files could not be found."])
+        return self._files.gpu_code(places["copies"][:1] or places.get("namespace", []))
+
+    def report(self, name: str, tried: Dict[str, Any], capability: Optional[int]) -> Dict[str, Any]:
+        outcome = run_probe(self.python, _import_probes.find_copies, name, account=self.account, timeout=self.timeout)
+        places = outcome.answer or {}
+        paths = places.get("copies", [])
+        with contextlib.ExitStack() as rights:
+            if self.account:
+                rights.enter_context(self.account.acting())
+            code = self._gpu_code(tried, places)
+            copies = [
+                {"path": valid_text(path), "version": self._files.version(path), "wins": path == paths[0]}
+                for path in paths
+            ]
+        if paths and "." not in name and tried["status"] == "missing":
+            tried["status"] = "error"  # It is there, and failed to find itself, as a loader like cv2's can.
+        is_there = tried["status"] != "missing"
+        winner = copies[0] if copies and is_there else {}
+        recorded = (winner.get("version") or tried.get("metadata_version")) if tried["status"] == "ok" else None
+        if tried["version"] and "." not in name:
+            winner["version"] = tried["version"]
+        return {
+            **{key: tried[key] for key in ("status", "error", "signal")},
+            "version": tried["version"] or recorded,
+            "path": tried["path"] or winner.get("path"),
+            "gpu_archs": (code.archs() or None) if is_there else None,
+            "gpu_verdict": code.verdict(capability) if capability and is_there else None,
+            "unreadable": code.unknown if is_there else [],
+            "duplicates": copies if len(copies) > 1 else [],
+            "import_order": [],
+        }
+
+
+def _refuse_bad_input(python: str, names: Sequence[str], timeout: float) -> None:
     if shutil.which(python) is None:
         raise Refusal(f"There is no Python at {python}. Name an interpreter that exists on this board.")
     if len(names) > MAX_PACKAGES:
         raise Refusal(f"{len(names)} packages were named; the limit is {MAX_PACKAGES}.")
-    if timeout <= 0:
+    if any(len(name) > MAX_NAME_CHARACTERS for name in names):
+        raise Refusal(f"A package's name is longer than the limit of {MAX_NAME_CHARACTERS} characters.")
+    if not 0 < timeout < float("inf"):
         raise Refusal(f"timeout is {timeout:g}. Give a positive number of seconds.")
+
+
+def import_statuses(
+    python: str,
+    names: Sequence[str],
+    timeout: float,
+    user: Optional[str],
+    compute_capability: Optional[str] = None,
+    import_order: str = "unrelated",
+) -> Dict[str, Any]:
+    _refuse_bad_input(python, names, timeout)
+    capability = parse_capability(compute_capability) if compute_capability else None
     account = Account(user) if user else None
     if account:
         account.require_reachable()
-    return {name: import_status(python, name, timeout, account) for name in (name.strip() for name in names)}
+    names = list(dict.fromkeys(name.strip() for name in names))
+    importer = _Importer(python, timeout, account)
+    alone = {name: importer.alone(name, names) for name in names}
+    reports = {name: importer.report(name, tried, capability) for name, tried in alone.items()}
+    if import_order != "none":
+        for name, finding in OrderSearch(alone, importer.in_turn).findings(include_related=import_order == "all"):
+            if finding not in reports[name]["import_order"]:
+                reports[name]["import_order"].append(finding)
+    return reports

@@ -78,30 +78,6 @@ def driver_capability() -> "Dict[str, Any]":
     return {} if failed else {"capability": f"{major.value}.{minor.value}"}
 
 
-def import_package(name: str) -> "Dict[str, Any]":
-    import contextlib
-    import importlib
-
-    try:
-        package = importlib.import_module(name)
-    except BaseException as error:
-        absent = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}.")
-        return {"status": "missing" if absent else "error", "error": f"{type(error).__name__}: {error}"[:4000]}
-    found: Dict[str, Any] = {"status": "ok"}
-    # Lazy packages run code on any attribute, and a failure there is no failure to import.
-    with contextlib.suppress(Exception):
-        found["path"] = str(getattr(package, "__file__", None) or next(iter(package.__path__)))
-    with contextlib.suppress(Exception):
-        found["version"] = str(package.__version__)
-    if "version" not in found:
-        with contextlib.suppress(Exception):
-            found["version"] = importlib.import_module("importlib.metadata").version(name)
-    if name == "torch":
-        with contextlib.suppress(Exception):
-            found["gpu_archs"] = package._C._cuda_getArchFlags().split()
-    return found
-
-
 def torch_product(device: str) -> "Dict[str, Any]":
     """Multiply two matrices on a device. An addition would not reach cuBLAS."""
     import contextlib

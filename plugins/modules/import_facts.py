@@ -9,6 +9,8 @@ author: The edgeml.jetson maintainers
 description:
   - Imports each package in a process of its own, so that a crash or a hang affects no other.
   - A package that does not import is reported. It does not fail the task.
+  - Whatever an import leaves running is ended.
+  - Also reports each package's GPU code, its duplicate copies, and imports that end differently after other imports.
 options:
   python:
     description: The interpreter to import with.
@@ -26,6 +28,17 @@ options:
   user:
     description: Import as this user, with the groups that a new login would have. Another user needs C(become).
     type: str
+  compute_capability:
+    description: The GPU to give each package's C(gpu_verdict) for, such as V(8.7) or V(sm_87).
+    type: str
+  import_order:
+    description: Which packages to also import together, forwards and backwards.
+    type: str
+    choices:
+      unrelated: Those with a partner in O(packages) that neither imports them nor is imported by them.
+      all: Every package that imports.
+      none: No package.
+    default: unrelated
 attributes:
   check_mode: {description: Changes nothing., support: full}
 """
@@ -35,6 +48,7 @@ EXAMPLES = r"""
   edgeml.jetson.import_facts:
     python: /opt/jetson/pytorch/bin/python
     packages: [torch, torchvision, cv2]
+    compute_capability: "{{ ansible_facts.jetson.gpu.compute_capability }}"
 """
 
 RETURN = r"""
@@ -48,7 +62,11 @@ ansible_facts:
         - For each package, C(status), C(version), C(path), C(error), C(signal) and C(gpu_archs).
         - Unknown values are null.
         - C(status) is C(ok), C(missing), C(error), C(crashed) or C(timeout). A missing dependency is an C(error).
-        - C(gpu_archs) is known for torch only.
+        - C(gpu_archs) has C(sm_87) for machine code and C(compute_87) for PTX, also where the import fails.
+        - C(gpu_verdict) is C(exact), C(unproven), C(none), C(no_gpu_code) or C(unknown).
+        - C(unreadable) lists the libraries whose GPU code could not be read, with the reasons.
+        - C(duplicates) is empty, or has the C(path), C(version) and C(wins) of every copy.
+        - C(import_order) lists the C(status), C(error) and C(signal) that it has instead C(after) some packages.
       type: dict
 """
 
@@ -62,7 +80,14 @@ from ..module_utils._module import run_module
 
 
 def _report(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
-    statuses = import_statuses(params["python"], params["packages"], params["timeout"], params["user"])
+    statuses = import_statuses(
+        params["python"],
+        params["packages"],
+        params["timeout"],
+        params["user"],
+        params["compute_capability"],
+        params["import_order"],
+    )
     return {"ansible_facts": {"jetson_imports": statuses}}
 
 
@@ -72,6 +97,8 @@ def main() -> None:
         "packages": {"type": "list", "elements": "str", "default": ["torch", "torchvision"]},
         "timeout": {"type": "float", "default": 120},
         "user": {"type": "str"},
+        "compute_capability": {"type": "str"},
+        "import_order": {"type": "str", "choices": ["unrelated", "all", "none"], "default": "unrelated"},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _report)
 
