@@ -11,7 +11,7 @@ export MOLECULE_GLOB := molecule/*/molecule.yml
 .DEFAULT_GOAL := test
 .NOTPARALLEL:
 .SECONDARY:
-.PHONY: demo test test-full lint unit integration scenario docs lock clean host-tools
+.PHONY: demo test test-full lint unit integration scenario benchmark docs lock clean host-tools
 
 demo: $(DEV)/.ready host-tools
 	python -m tests.boards.demo
@@ -20,6 +20,8 @@ test: lint unit integration scenario
 
 test-full: test
 	$(MAKE) scenario NAME=storage
+	$(MAKE) scenario NAME=broken
+	tests/boards/install-host-tools chromium
 	pytest tests/slow
 
 lint: $(DEV)/.ready
@@ -40,8 +42,13 @@ scenario: $(DEV)/.ready host-tools
 	@[ $(NAME) != storage ] || tests/boards/install-host-tools qemu-system-x86
 	molecule test --scenario-name $(NAME)
 
+benchmark: $(DEV)/.ready host-tools
+	python -m benchmarks.binary_info
+	python -m benchmarks.verify
+
 docs: $(DEV)/.ready
 	python -m tests.compatibility_page
+	python -m tests.troubleshooting_page
 
 lock: $(TOOLS)/.ready
 	for pair in tools:3.10 dev:3.12 core-2.16:3.12 core-newest:3.13; do \

@@ -2,9 +2,20 @@
 - name: Take each Jetson to a working CUDA PyTorch
   hosts: "{{ __jetson_targets }}"
   gather_facts: false
+  serial: "{{ jetson_serial | default(0, true) }}"
   vars_files: [vars/targets.yml]
   vars:
     __jetson_summary: result
+  pre_tasks:
+    - name: Start the report
+      edgeml.jetson._open_report:
+      tags: [always]
+
+    # Ansible itself goes on unless a whole batch has failed.
+    - name: Stop once a board of an earlier batch has failed
+      ansible.builtin.meta: end_play
+      when: jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length
+      tags: [always]
   roles:
     - {role: edgeml.jetson.detect, tags: [detect]}
     - {role: edgeml.jetson.preflight, tags: [preflight]}

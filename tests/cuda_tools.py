@@ -1,14 +1,12 @@
 """The real nvcc and cuobjdump, and real CUDA wheels, fetched into build/ when first needed. None needs a GPU."""
 
-import fcntl
 import re
 import tempfile
 from pathlib import Path
 
-from tests.boards import BUILD, PROJECT, run
+from tests.boards import BUILD, run
+from tests.conda import installed
 
-INSTALL = "import asyncio, sys; from tests.boards.pythons import install_packages as install"
-INSTALL += "; asyncio.run(install(sys.argv[2:], sys.argv[1]))"
 KERNEL = """
 __global__ void twice(float *values) { values[threadIdx.x] *= 2; }
 extern "C" int launch(float *values) { twice<<<1, 32>>>(values); return cudaGetLastError(); }
@@ -43,20 +41,9 @@ def real_wheel(filename):
     return path
 
 
-def _installed(name, *specs):
-    folder = BUILD / "cuda" / name
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with open(f"{folder}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / ".ready").exists():
-            run(BUILD / "venv/tools/bin/python", "-c", INSTALL, folder, *specs, cwd=PROJECT)
-            (folder / ".ready").touch()
-    return folder
-
-
 def toolkit(cuda="12.6"):
     """12.6 compiles for sm_50 to sm_90, which covers every Jetson but Thor; 13.0 for sm_75 and later."""
-    return _installed(f"nvcc-{cuda}", f"cuda-nvcc {cuda}.*", f"cuda-version {cuda}.*")
+    return installed(f"cuda/nvcc-{cuda}", [f"cuda-nvcc {cuda}.*", f"cuda-version {cuda}.*"])
 
 
 def compile_library(target, archs, source=KERNEL, options=(), cuda="12.6"):
@@ -79,7 +66,7 @@ def compile_extension(folder, name, archs, source=KERNEL, cuda="12.6"):
 
 def cuobjdump(library, cuda="12.6"):
     """The sets of architectures that NVIDIA's own tool lists: machine code, then PTX. 13.0 refuses sm_35."""
-    tool = _installed(f"cuobjdump-{cuda}", f"cuda-cuobjdump {cuda}.*") / "bin/cuobjdump"
+    tool = installed(f"cuda/cuobjdump-{cuda}", [f"cuda-cuobjdump {cuda}.*"]) / "bin/cuobjdump"
     done = run(tool, library, check=False)
     assert done.returncode == 0 or "does not contain device code" in done.stderr, done.stderr
     # Its --list-elf is shorter, but drops some of the "a" and "f" variants.

@@ -46,7 +46,9 @@ class Outcome:
 
 
 def reach(board, **variables):
-    return {"ansible_host": board.address, **login(), "jetson_verify_require_gpu": False, **variables}
+    """By default for a stand-in torch, which imports but does not compute."""
+    checks = {"jetson_verify_require_gpu": False, "jetson_verify_checks": ["import_torch"]}
+    return {"ansible_host": board.address, **login(), **checks, **variables}
 
 
 def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collections", variables=None, **options):

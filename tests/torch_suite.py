@@ -13,13 +13,13 @@ from tests.torch_faults import WRONG_NUMBERS
 GPU_CHECKS = [name for name, check in CHECKS.items() if name.endswith("_gpu") and not check.after_imports]
 SITUATIONS = {
     "NaN with faulty OpenBLAS": ("failed", "cpu-nan-openblas-0-3-8"),
-    "NaN with other kernels": ("failed", None),
-    "NaN on the GPU": ("failed", None),
+    "NaN with other kernels": ("failed", "wrong-numbers"),
+    "NaN on the GPU": ("failed", "wrong-numbers"),
     "NaN in the CPU's answer": ("skipped", None),
     "wrong exp on Arm": ("failed", "cpu-wrong-math-gcc-neon"),
     "no MAGMA": ("warning", "magma-missing"),
     "unused MAGMA": ("warning", "magma-installed-torch-not-rebuilt"),
-    "no MAGMA and a wrong svd": ("failed", None),
+    "no MAGMA and a wrong svd": ("failed", "wrong-numbers"),
     "no LAPACK": ("warning", "cpu-lapack-missing"),
     "broken cuSOLVER": ("failed", None),
     "Orin on sm_80 code": ("warning", "orin-unsupported-warning-but-runs"),
@@ -76,7 +76,7 @@ class TorchSuite:
     @pytest.mark.parametrize("index", range(len(WRONG_NUMBERS)), ids=[f"{a}: {b}" for a, b, _ in WRONG_NUMBERS])
     def test_wrong_numbers_fail(self, under_faults, index):
         result = under_faults["wrong"][index]
-        assert (result["status"], result["known_failure"]) == ("failed", None)
+        assert (result["status"], result["known_failure"]) == ("failed", "wrong-numbers")
         assert WRONG_NUMBERS[index][1] in result["reason"]
 
     @pytest.mark.parametrize("name", GPU_CHECKS)

@@ -3,16 +3,23 @@
 DOCUMENTATION = r"""
 name: jetson_summary
 type: aggregate
-short_description: Close this collection's playbooks with a row per board
+short_description: Close this collection's playbooks with a row per board, and write the report
 author: The edgeml.jetson maintainers
 description: [It is a callback because no task runs once every board has failed or is unreachable.]
 """
 
+from pathlib import Path
 from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback import CallbackBase
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._findings import Finding
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import fleet_report, problems
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import PLAN_COLUMNS, RESULT_COLUMNS, Row, render
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._values import plain
+
+_RESULTS = {"passed": "ok", "warning": "ok, with warnings", "not_checked": "not checked"}
 
 
 class CallbackModule(CallbackBase):
@@ -26,13 +33,18 @@ class CallbackModule(CallbackBase):
         self._rows: dict[str, Row] = {}
         self._columns: tuple[str, ...] = RESULT_COLUMNS
         self._is_our_play = False
+        self._folders: set[str] = set()
 
     def _record(self, event: Any, ending: str | None = None) -> None:
         if not self._is_our_play:
             return
         # These became public in ansible-core 2.19.
         host, result = (event.host, event.result) if hasattr(event, "result") else (event._host, event._result)
-        row, report = self._rows.setdefault(host.get_name(), Row()), result.get("jetson_report", {})
+        row, report = self._rows.setdefault(host.get_name(), Row()), plain(result.get("jetson_report", {}))
+        for board in report.get("boards", []):
+            self._rows.setdefault(board, Row())
+        self._folders |= {report["folder"]} if "folder" in report else set()
+        row.record.update(report.get("record", {}))
         planned_only = self._columns == RESULT_COLUMNS and "Why" in report.get("cells", {})
         row.cells.update(
             {
@@ -42,9 +54,13 @@ class CallbackModule(CallbackBase):
             }
         )
         row.notes += report.get("notes", [])
-        if ending:
-            row.cells.update(Result=ending, Why=ending)
-            row.notes.append(str(result.get("msg", "")).removeprefix(f"{host.get_name()}: "))
+        if ending and not report.get("is_recorded"):
+            said = "\n".join(str(result[key]) for key in ("msg", "module_stderr") if result.get(key))
+            name = "connection" if ending == "unreachable" else plain(event.task_name).rpartition(" : ")[2]
+            finding = Finding(name, "failed", plain(said).removeprefix(f"{host.get_name()}: "))
+            checks = [*row.record.get("checks", []), finding.explained(row.record.get("facts"))]
+            row.record.update(checks=checks, unreachable=ending == "unreachable")
+            row.cells["Why"] = ending
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
         kind = play.get_vars().get("__jetson_summary")
@@ -56,7 +72,7 @@ class CallbackModule(CallbackBase):
         self._record(result)
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
-        self._record(result, "refused" if self._columns == PLAN_COLUMNS else "failed")
+        self._record(result, "refused")
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
         self._record(result, "unreachable")
@@ -64,7 +80,10 @@ class CallbackModule(CallbackBase):
     def v2_playbook_on_stats(self, stats: Any) -> None:
         if not self._rows:
             return
-        for row in self._rows.values():
-            row.cells.setdefault("Result", "not checked")
+        report = fleet_report({name: row.record for name, row in self._rows.items()})
+        for board in report["boards"]:
+            self._rows[board["name"]].cells["Result"] = _RESULTS.get(board["status"], board["status"])
+        lines = [render(dict(sorted(self._rows.items())), self._columns, problems(report["boards"]))]
+        lines += [write_report(report, Path(folder)) for folder in sorted(self._folders)]
         is_for_a_program = "json" in str(constants.config.get_config_value("DEFAULT_STDOUT_CALLBACK"))
-        self._display.display(render(dict(sorted(self._rows.items())), self._columns), stderr=is_for_a_program)
+        self._display.display("\n\n".join(lines), stderr=is_for_a_program)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction, handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
 from ..plugin_utils._planner import Knowledge, Planner, require_jetson
@@ -10,17 +9,11 @@ from ..plugin_utils._store import Store
 
 
 class ActionModule(BoardAction):
-    def _login(self) -> str:
-        answer = self._low_level_execute_command("id -un", sudoable=False)  # type: ignore[no-untyped-call]
-        if answer["rc"] or not answer["stdout"].strip():
-            raise Refusal(f"'id -un' failed on the board: {answer['stderr']}")
-        return str(answer["stdout"].split()[-1])
-
     def act(self) -> dict[str, Any]:
         # Not ansible_facts, which may come from a cache that is older than the board's last flash.
         detected = self.registered("__jetson_detected").get("ansible_facts", {})
         facts = detected.get("jetson") or self.run_module("jetson_facts")["ansible_facts"]["jetson"]
-        self.result["jetson_report"] = {"cells": board_cells(facts)}
+        self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
         require_jetson(facts)
         settings, key = self.read_settings()
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
@@ -29,7 +22,7 @@ class ActionModule(BoardAction):
         if is_same and earlier["privileged"] >= privileged and not has_new_drive:
             return handed_on(earlier)
 
-        login = self._login()
+        login = self.login()
         user = settings.user or login
         places = {"venv": settings.venv, "data_dir": settings.data_dir, "swap_path": settings.swap_path}
         survey = self.run_module(
@@ -42,7 +35,7 @@ class ActionModule(BoardAction):
         }
         if planner.pair.needs_probe():
             tried = self.run_module(
-                "_torch_probe", purpose="judge", venv=survey["venv"]["path"], python_version=planner.python, user=user
+                "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=user
             )
             planner.knowledge.probe = {name: tried[name] for name in ("torch", "torchvision")}
         result = plan_result(planner, key)

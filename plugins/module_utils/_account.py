@@ -36,6 +36,10 @@ class Account:
         if os.getuid() not in (0, self.uid):
             raise Refusal(f"Only root can act as {self.name}. Run this task with become.")
 
+    def expand(self, path: str) -> str:
+        """With ~ as this user's home, and not that of whoever runs the module."""
+        return os.path.expanduser(self.home + path[1:] if path == "~" or path.startswith("~/") else path)
+
     def environment(self) -> Dict[str, str]:
         return dict(os.environ, HOME=self.home, USER=self.name, LOGNAME=self.name)
 

@@ -8,9 +8,10 @@ import zlib
 from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from ._elf import MAGIC, Elf, Unreadable
-from ._errors import Refusal, valid_text
+from ._errors import Refusal
 from ._fatbin import architectures
 from ._gpu_code import GpuCode, in_order, parse_capability
+from ._names import readable
 from ._zip_member import ZipMember
 
 MAX_FOLDER_ENTRIES = 500000
@@ -42,7 +43,7 @@ def _read(name: str, read_at: Callable[[int, int], bytes], size: int) -> Library
 
 
 def read_file(path: str, name: str) -> Library:
-    name = valid_text(name)
+    name = readable(name)
     try:
         # Opening a pipe would block, and opening a device may do anything.
         if not stat.S_ISREG(os.stat(path).st_mode):
@@ -65,12 +66,12 @@ def read_folder(folder: str) -> Iterator[Library]:
         if entries > MAX_FOLDER_ENTRIES:
             raise Unreadable(f"it has more files than the limit of {MAX_FOLDER_ENTRIES:,}")
         for path in (os.path.join(parent, file) for file in sorted(files) if _LIBRARY_NAME.search(file)):
-            name, real = valid_text(os.path.relpath(path, folder)), os.path.realpath(path)
+            name, real = readable(os.path.relpath(path, folder)), os.path.realpath(path)
             if real not in known:
                 known[real] = read_file(path, name)
             yield known[real]._replace(name=name)
     for error in unlisted:
-        name = valid_text(os.path.relpath(error.filename, folder))
+        name = readable(os.path.relpath(error.filename, folder))
         yield Library(name, problem=f"it cannot be listed ({error.strerror})")
 
 
@@ -149,7 +150,7 @@ def binary_info(path: str, compute_capability: Optional[str] = None) -> Dict[str
         libraries = _read_path(path)
     except (Unreadable, Refusal) as error:
         way_out = "Name a whole shared library, a wheel or one package's folder on this machine."
-        raise Refusal(f"Nothing can be said about {valid_text(path)}: {error}. {way_out}") from None
+        raise Refusal(f"Nothing can be said about {readable(path)}: {error}. {way_out}") from None
     code = gpu_code_of(libraries)
     return {
         **code._asdict(),

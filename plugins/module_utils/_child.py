@@ -5,6 +5,7 @@ import inspect
 import json
 import os
 import select
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -12,7 +13,7 @@ import time
 from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence
 
 from ._account import Account
-from ._errors import last_lines
+from ._errors import Refusal, last_lines
 from ._strays import PATIENCE_SECONDS, ending_strays
 
 KEPT_OUTPUT_BYTES = 8192
@@ -88,7 +89,7 @@ class Outcome(NamedTuple):
     timed_out: bool = False
 
 
-def _start(
+def start_child(
     argv: Sequence[str], account: Optional[Account], variables: Dict[str, str], output: Any, **options: Any
 ) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
@@ -107,9 +108,21 @@ def _start(
 def run_command(argv: Sequence[str], account: Optional[Account] = None, **variables: str) -> Finished:
     """With a session and an output file of its own, the command outlives a dropped connection."""
     with tempfile.TemporaryFile() as output:
-        status = _start(argv, account, {"LC_ALL": "C.UTF-8", "LANGUAGE": "C", **variables}, output).wait()
+        status = start_child(argv, account, {"LC_ALL": "C.UTF-8", "LANGUAGE": "C", **variables}, output).wait()
         output.seek(0)
         return Finished(status, output.read().decode("utf-8", "replace"))
+
+
+def require_python(python: str) -> None:
+    if shutil.which(python) is None:
+        raise Refusal(f"There is no Python at {python}. Name an interpreter that exists on this board.")
+
+
+def end_group(child: "subprocess.Popen[bytes]") -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(PATIENCE_SECONDS)
 
 
 def _signal_name(number: int) -> str:
@@ -119,7 +132,7 @@ def _signal_name(number: int) -> str:
         return f"signal {number}"
 
 
-def _await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: IO[bytes], timeout: float) -> Outcome:
+def await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: IO[bytes], timeout: float) -> Outcome:
     deadline = time.monotonic() + timeout
     received = {answers: b"", output: b""}
     pipes = [answers, output]
@@ -155,17 +168,14 @@ def run_probe(
     with ending_strays(), open(read_end, "rb", buffering=0) as answers:
         try:
             argv = [python, "-B", "-c", program, json.dumps(arguments)]
-            child = _start(argv, account, {}, subprocess.PIPE, pass_fds=[write_end])
+            child = start_child(argv, account, {}, subprocess.PIPE, pass_fds=[write_end])
         except OSError as error:
             return Outcome(problem=f"{python} cannot be run: {error.strerror}")
         finally:
             os.close(write_end)
         assert child.stdout is not None
         try:
-            return _await_answer(child, answers, child.stdout, timeout)
+            return await_answer(child, answers, child.stdout, timeout)
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(PATIENCE_SECONDS)
+            end_group(child)
             child.stdout.close()

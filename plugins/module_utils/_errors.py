@@ -7,8 +7,3 @@ class Refusal(Exception):
 
 def last_lines(output: str, count: int = 15) -> str:
     return "\n".join([line[:500] for line in output.splitlines() if line.strip()][-count:])
-
-
-def valid_text(text: str) -> str:
-    """A file's name or an exception's text can hold bytes that are not UTF-8, which Ansible refuses to carry."""
-    return text.encode("utf-8", "replace").decode("utf-8")

@@ -1,16 +1,16 @@
 """The import status of packages, each tried in a process of its own, and what their files add to it."""
 
 import contextlib
-import shutil
 import time
 from typing import Any, Dict, Optional, Sequence
 
 from . import _import_probes
 from ._account import Account
-from ._child import run_probe
-from ._errors import Refusal, valid_text
+from ._child import require_python, run_probe
+from ._errors import Refusal
 from ._gpu_code import GpuCode, from_archs, parse_capability
 from ._import_order import OrderSearch
+from ._names import readable
 from ._package_files import PackageFiles
 
 MAX_PACKAGES = 500
@@ -35,7 +35,7 @@ def import_status(
         "gpu_archs": None,
         **(outcome.answer or {}),
     }
-    return {key: valid_text(value) if isinstance(value, str) else value for key, value in found.items()}
+    return dict(readable(found))
 
 
 class _Importer:
@@ -71,7 +71,7 @@ class _Importer:
                 rights.enter_context(self.account.acting())
             code = self._gpu_code(tried, places)
             copies = [
-                {"path": valid_text(path), "version": self._files.version(path), "wins": path == paths[0]}
+                {"path": readable(path), "version": self._files.version(path), "wins": path == paths[0]}
                 for path in paths
             ]
         if paths and "." not in name and tried["status"] == "missing":
@@ -94,8 +94,7 @@ class _Importer:
 
 
 def _refuse_bad_input(python: str, names: Sequence[str], timeout: float) -> None:
-    if shutil.which(python) is None:
-        raise Refusal(f"There is no Python at {python}. Name an interpreter that exists on this board.")
+    require_python(python)
     if len(names) > MAX_PACKAGES:
         raise Refusal(f"{len(names)} packages were named; the limit is {MAX_PACKAGES}.")
     if any(len(name) > MAX_NAME_CHARACTERS for name in names):
@@ -108,18 +107,18 @@ def import_statuses(
     python: str,
     names: Sequence[str],
     timeout: float,
-    user: Optional[str],
+    account: Optional[Account],
     compute_capability: Optional[str] = None,
     import_order: str = "unrelated",
+    already_tried: Optional[Dict[str, Dict[str, Any]]] = None,
 ) -> Dict[str, Any]:
     _refuse_bad_input(python, names, timeout)
     capability = parse_capability(compute_capability) if compute_capability else None
-    account = Account(user) if user else None
     if account:
         account.require_reachable()
     names = list(dict.fromkeys(name.strip() for name in names))
     importer = _Importer(python, timeout, account)
-    alone = {name: importer.alone(name, names) for name in names}
+    alone = {name: (already_tried or {}).get(name) or importer.alone(name, names) for name in names}
     reports = {name: importer.report(name, tried, capability) for name, tried in alone.items()}
     if import_order != "none":
         for name, finding in OrderSearch(alone, importer.in_turn).findings(include_related=import_order == "all"):

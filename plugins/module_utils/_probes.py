@@ -1,12 +1,19 @@
 """Functions that run_probe sends, as source, to another Python. Each imports what it needs itself."""
 
-from typing import Any, Dict
+from typing import Any, Dict, List
 
 
 def python_version() -> "Dict[str, Any]":
     import platform
+    import sys
 
-    return {"version": platform.python_version()}
+    return {"version": platform.python_version(), "venv": sys.prefix if sys.prefix != sys.base_prefix else None}
+
+
+def file_access(paths: "List[str]") -> "Dict[str, Any]":
+    import os
+
+    return {path: os.access(path, os.R_OK | os.W_OK) for path in paths}
 
 
 def interpreter() -> "Dict[str, Any]":

@@ -27,9 +27,7 @@ _OTHER_PATH = "Set jetson_pytorch_venv to another path, or move this one away."
 
 
 def _absolute(path: str, account: Account) -> str:
-    if path == "~" or path.startswith("~/"):
-        path = account.home + path[1:]
-    expanded = os.path.normpath(os.path.expanduser(path))
+    expanded = os.path.normpath(account.expand(path))
     if not os.path.isabs(expanded):
         raise Refusal(f"{path} names no user's home on this board. Give an absolute path.")
     return expanded

@@ -11,7 +11,9 @@ from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Se
 from . import _check_build, _check_numbers, _check_table, _check_tools, _check_vision
 from ._account import Account
 from ._check_table import CHECKS, GPU, IMPORT_FIRST, run_check
+from ._child import require_python
 from ._errors import Refusal
+from ._strays import ending_strays
 from ._worker import Worker
 
 MAX_NAMES, MAX_NAME_LENGTH, MAX_TIMEOUT = 100, 200, 86400
@@ -151,8 +153,7 @@ def _throwaway_caches(account: Optional[Account]) -> Iterator[Dict[str, str]]:
 def check_torch(
     python: str, account: Optional[Account], timeout: float, checks: Sequence[str], import_first: Sequence[str]
 ) -> Dict[str, Any]:
-    if shutil.which(python) is None:
-        raise Refusal(f"There is no Python at {python}. Name an interpreter that exists on this board.")
+    require_python(python)
     if not 0 < timeout <= MAX_TIMEOUT:
         raise Refusal(f"timeout is {timeout:g}. Give a positive number of seconds, at most {MAX_TIMEOUT}.")
     imports = _names("import_first", import_first)
@@ -164,7 +165,7 @@ def check_torch(
         account.require_reachable()
     with _throwaway_caches(account) as variables:
         session = Session(lambda: Worker(python, SOURCES, run_check, account, variables), timeout, imports)
-        with contextlib.closing(session):
+        with ending_strays(), contextlib.closing(session):
             for name in names:
                 session.run(name)
     return {"checks": [{"name": name, **session.results[name]._asdict()} for name in names], "torch": session.facts}

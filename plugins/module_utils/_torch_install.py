@@ -8,11 +8,12 @@ from typing import Any, Dict, List, Sequence
 
 from ._account import Account
 from ._changes import Changes, read_text, write_atomically
-from ._distributions import fingerprint, requirement_name, wheel_identity
+from ._distributions import PAIR, fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
 from ._hashes import file_sha256
 from ._libraries import library_folder, unpack
+from ._local_fact import record_environment
 from ._pip import Pip, without_address
 from ._staging import Staging, refuse_without_room
 from ._torch_settings import write_settings
@@ -27,6 +28,9 @@ def _record(target: Target, changes: Changes) -> None:
     environment.state.update(recipe=plan["recipe"], without_torchvision="torchvision" not in target.pair_versions())
     with target.account.acting():
         changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
+    versions = {name: target.pair_versions().get(name) for name in PAIR}
+    used = {"python": plan["python"]["version"], "cuda": plan["recipe"]["cuda"], "user": plan["user"]}
+    record_environment(environment.path, {**versions, **used, "interpreter": environment.python}, changes)
 
 
 def _is_satisfied(target: Target) -> bool:

@@ -2,15 +2,13 @@
 
 import glob
 import os
-from typing import Any, Dict, List
+from typing import Any, Dict
 
 from . import _probes
 from ._account import Account, gpu_groups
 from ._binaries import are_cpu_only, read_file
 from ._changes import read_text
 from ._child import run_probe
-from ._distributions import import_name, requirement_name
-from ._errors import Refusal
 from ._gpu_code import TORCHVISION_OPERATORS, torch_cuda_release
 from ._imports import import_status
 from ._venv import Environment
@@ -40,23 +38,3 @@ def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
     version_file = read_text(os.path.join(environment.site_packages, "torch", "version.py")) or ""
     torch = dict(_gpu_product(environment, account), built_with_cuda=bool(torch_cuda_release(version_file)))
     return {"torch": torch, "torchvision": vision}
-
-
-def _installed_imports(environment: Environment) -> List[str]:
-    present = environment.distributions()
-    asked = ["numpy", *(requirement_name(line) for line in environment.state["requirements"])]
-    names = [import_name(present[name]) for name in asked if name in present]
-    return list(dict.fromkeys(name for name in names if name))
-
-
-def check_gpu(environment: Environment, user: str) -> Dict[str, Any]:
-    account = Account(user)
-    account.require_reachable()
-    if not os.path.exists(environment.python):
-        raise Refusal(f"There is no environment at {environment.path}. Run site.yml, or correct jetson_pytorch_venv.")
-    without_vision = environment.state.get("without_torchvision") and "torchvision" not in environment.distributions()
-    return {
-        "torch": _gpu_product(environment, account),
-        "pair": ["torch"] if without_vision else ["torch", "torchvision"],
-        "others": _installed_imports(environment),
-    }

@@ -4,13 +4,12 @@ import contextlib
 import inspect
 import json
 import os
-import signal
 import subprocess
 from types import ModuleType
 from typing import Any, Callable, Dict, Optional, Sequence
 
 from ._account import Account
-from ._child import Outcome, _await_answer, _start
+from ._child import Outcome, await_answer, end_group, start_child
 
 # The modules arrive as source and form a package, so that they can import each other.
 # Short of memory, the kernel should kill this process and not the robot's own.
@@ -64,7 +63,7 @@ class Worker:
             self._answers = pipes.enter_context(open(answers, "rb", buffering=0))
             try:
                 argv = [python, "-B", "-c", _WORKER_MAIN, setup]
-                self._child = _start(argv, account, variables, subprocess.PIPE, pass_fds=theirs)
+                self._child = start_child(argv, account, variables, subprocess.PIPE, pass_fds=theirs)
             finally:
                 for descriptor in theirs:
                     os.close(descriptor)
@@ -76,12 +75,8 @@ class Worker:
         """After an outcome with no answer, only close is of use."""
         with contextlib.suppress(BrokenPipeError):  # It has died, and the outcome will say how.
             self._requests.write(json.dumps(arguments).encode() + b"\n")
-        return _await_answer(self._child, self._answers, self._output, timeout)
+        return await_answer(self._child, self._answers, self._output, timeout)
 
     def close(self) -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, signal.SIGKILL)
-        # A process stuck in the GPU driver ignores even SIGKILL.
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._child.wait(2)
+        end_group(self._child)
         self._pipes.close()

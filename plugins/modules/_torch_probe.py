@@ -3,11 +3,10 @@
 
 DOCUMENTATION = r"""
 module: _torch_probe
-short_description: Run torch in an environment (internal)
+short_description: Try an installed pair, to decide whether it is kept (internal)
 author: The edgeml.jetson maintainers
 description: [Used by this collection's roles. It may change in any release.]
 options:
-  purpose: {description: Before or after a run., type: str, required: true, choices: [judge, verify]}
   venv: {description: The environment's path., type: str, required: true}
   python_version: {description: Its Python's version., type: str, required: true}
   user: {description: Its user., type: str, required: true}
@@ -19,18 +18,16 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
-from ..module_utils._torch_probe import check_gpu, judge_pair
+from ..module_utils._torch_probe import judge_pair
 from ..module_utils._venv import Environment
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    probe = judge_pair if params["purpose"] == "judge" else check_gpu
-    return probe(Environment(params["venv"], params["python_version"]), params["user"])
+    return judge_pair(Environment(params["venv"], params["python_version"]), params["user"])
 
 
 def main() -> None:
     options = {
-        "purpose": {"type": "str", "required": True, "choices": ["judge", "verify"]},
         "venv": {"type": "str", "required": True},
         "python_version": {"type": "str", "required": True},
         "user": {"type": "str", "required": True},

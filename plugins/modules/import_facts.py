@@ -74,6 +74,7 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._account import Account
 from ..module_utils._changes import Changes
 from ..module_utils._imports import import_statuses
 from ..module_utils._module import run_module
@@ -84,7 +85,7 @@ def _report(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
         params["python"],
         params["packages"],
         params["timeout"],
-        params["user"],
+        Account(params["user"]) if params["user"] else None,
         params["compute_capability"],
         params["import_order"],
     )

@@ -1,6 +1,7 @@
 """What the action plugins share."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 from ansible.plugins.action import ActionBase
@@ -8,8 +9,11 @@ from ansible.utils.display import Display
 
 from ..module_utils._errors import Refusal
 from . import _plan_text as plan_text
+from . import _values as values
+from ._findings import Finding
 from ._planner import Planner
 from ._report import printable
+from ._report_files import DEFAULT_FOLDER, report_folder
 from ._settings import DEFAULTS, Settings, read_settings
 from ._store import digest_of
 from ._values import plain
@@ -29,12 +33,17 @@ class BoardAction(ActionBase):
         try:
             self.result.update(self.act())
         except Refusal as refusal:
-            self.result.update(failed=True, msg=f"{self.board}: {refusal}")
+            self._fail(str(refusal))
         except OSError as error:
-            self.result.update(failed=True, msg=f"{self.board}: On the controller: {error}. Check jetson_cache_dir.")
+            self._fail(f"On the controller: {error}. Check jetson_cache_dir.")
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result
+
+    def _fail(self, reason: str) -> None:
+        facts = self.registered("__jetson").get("knowledge", {}).get("facts")
+        causes = Finding("", "failed", reason).explained(facts)["causes"]
+        self.result.update(failed=True, msg=printable(f"{self.board}: {reason}"), causes=causes)
 
     def registered(self, name: str) -> dict[str, Any]:
         return dict(plain(self.variables.get(name) or {}))
@@ -57,6 +66,16 @@ class BoardAction(ActionBase):
         if answer.get("failed"):
             raise Refusal("\n".join(str(answer[key]) for key in ("msg", "module_stderr") if answer.get(key)))
         return {key: plain(value) for key, value in answer.items() if key != "invocation"}
+
+    def login(self) -> str:
+        answer = self._low_level_execute_command("id -un", sudoable=False)  # type: ignore[no-untyped-call]
+        if answer["rc"] or not answer["stdout"].strip():
+            raise Refusal(f"'id -un' failed on the board: {answer['stderr']}")
+        return str(answer["stdout"].split()[-1])
+
+    def report_folder(self) -> Path:
+        named = values.text("jetson_report_dir", self._templar.template(self.variables.get("jetson_report_dir") or ""))
+        return report_folder(named or DEFAULT_FOLDER, plain(self.variables.get("ansible_inventory_sources") or []))
 
     def say(self, text: str) -> None:
         Display().display(printable(f"{self.board}: {text}"))
@@ -91,5 +110,5 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
         "cleared": False,
         "reserve": 0,
         "cautions": cautions,
-        "jetson_report": {"cells": cells, "notes": [*notes, *cautions]},
+        "jetson_report": {"cells": cells, "notes": [*notes, *cautions], "record": {"facts": facts}},
     }

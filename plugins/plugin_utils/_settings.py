@@ -1,6 +1,7 @@
 """The public variables, checked."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +14,10 @@ from ..module_utils._distributions import PAIR, requirement_name
 from ..module_utils._errors import Refusal
 from ..module_utils._swap_plan import SwapWish
 from ..module_utils._swap_size import parse_size
+from ..module_utils._torch_check import select
 from . import _values as values
 from ._entries import Entry, user_entries
+from ._report_files import DEFAULT_FOLDER
 
 DEFAULTS: dict[str, Any] = {
     "jetson_user": None,
@@ -37,6 +40,12 @@ DEFAULTS: dict[str, Any] = {
     "jetson_pytorch_jupyter": False,
     "jetson_verify_packages": [],
     "jetson_verify_require_gpu": True,
+    "jetson_verify_python": None,
+    "jetson_verify_service": None,
+    "jetson_verify_checks": [],
+    "jetson_verify_import_first": [],
+    "jetson_verify_timeout": 600,
+    "jetson_report_dir": DEFAULT_FOLDER,
 }
 
 
@@ -60,6 +69,11 @@ class Settings:
     jupyter: bool
     verify_packages: list[str]
     require_gpu: bool
+    verify_python: str | None
+    verify_service: str | None
+    verify_checks: list[str]
+    verify_import_first: list[str]
+    verify_timeout: int
 
     def swap_wish(self, reserve: int) -> SwapWish:
         return SwapWish(self.swap_size, self.zram == "disable", reserve=reserve)
@@ -99,6 +113,22 @@ def _zram(name: str, value: Any) -> str:
     return word
 
 
+def _service(name: str, value: Any) -> str | None:
+    unit = values.text(name, value)
+    if unit and not re.fullmatch(r"[\w:.@\\-]+", unit, re.ASCII):
+        raise Refusal(f"{name} is {unit[:80]!r}. Give one unit's name, such as robot or robot.service.")
+    return unit
+
+
+def _checks(name: str, value: Any) -> list[str]:
+    asked = values.names(name, value)
+    try:
+        select(asked, has_imports=False)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from None
+    return asked
+
+
 def _cache_dir(name: str, value: Any) -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "edgeml-jetson")
     return Path(os.path.abspath(os.path.expanduser(values.text(name, value) or default)))
@@ -132,4 +162,9 @@ def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = 
         jupyter=bool(values.flag(*given("jetson_pytorch_jupyter"))),
         verify_packages=values.names(*given("jetson_verify_packages")),
         require_gpu=bool(values.flag(*given("jetson_verify_require_gpu"))),
+        verify_python=values.text(*given("jetson_verify_python")),
+        verify_service=_service(*given("jetson_verify_service")),
+        verify_checks=_checks(*given("jetson_verify_checks")),
+        verify_import_first=values.names(*given("jetson_verify_import_first")),
+        verify_timeout=_seconds(*given("jetson_verify_timeout")),
     )

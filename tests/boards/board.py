@@ -73,7 +73,7 @@ class Board(Remote):
     def __exit__(self, *_):
         self.remove()
 
-    def start(self, model, *options, device_tree=None):
+    def start(self, model, *options, device_tree=None, saved_image=None):
         write_firmware(
             STATE / self.name / "firmware", *(device_tree or (MODELS[model].model, MODELS[model].compatible))
         )
@@ -81,7 +81,7 @@ class Board(Remote):
             *("run", "--detach", "--name", self.container, "--label", LABEL, "--systemd=always", *LIMITS),
             *("--security-opt", "unmask=/sys/firmware", "--volume", f"{STATE / self.name}/firmware:/sys/firmware:ro"),
             *("--volume", f"{TRUST_STORE}:{TRUST_STORE}:ro", "--cap-add", "AUDIT_WRITE", *options),
-            *(image(model), "/sbin/init"),
+            *(saved_image or image(model), "/sbin/init"),
         )
         self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
         keys = {f"/home/{user}/.ssh/authorized_keys": public_key() for user in ("jetson", "owner", "robot")}

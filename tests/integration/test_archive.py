@@ -47,11 +47,14 @@ def test_every_module_and_filter_runs(installed, start, tmp_path):
     assert "board Jetson Orin Nano 8GB 6.2 2.3.0 0.18.0 skipped ok" in site.text
     assert "2.3.0 (kept) 0.18.0 (kept) 12.6 your entry" in play("edgeml.jetson.plan", hosts, **newest).succeeded().text
 
+    assert "0.18.0 skipped ok" in play("edgeml.jetson.verify", hosts, **newest).succeeded().text
+
     shown = {
         "gathered": "{{ gathered }}",
         "image": "{{ ansible_facts.jetson.is_jetson }}",
         "default": "{{ (gathered | combine({'machine': 'aarch64'}) | edgeml.jetson.resolve('2.10')).torch.version }}",
         "imports": "{{ ansible_facts.jetson_imports }}",
+        "others": "{{ [binary.sass, checked.checks[0].status, ('nvcc: not found' | edgeml.jetson.explain)[0].id] }}",
     }
     steps = tasks(
         {"ansible.builtin.set_fact": {"gathered": "{{ ansible_facts.jetson }}"}},
@@ -59,6 +62,14 @@ def test_every_module_and_filter_runs(installed, start, tmp_path):
         {"edgeml.jetson.import_facts": {"python": f"{VENV}/bin/python", "packages": ["torch", "absent"]}},
         {"edgeml.jetson.apt_packages": {"names": ["cuda-toolkit-12-6"]}},
         {"edgeml.jetson.nvme_volume": {}},
+        {
+            "edgeml.jetson.binary_info": {"path": f"{VENV}/lib/python3.10/site-packages/torchvision"},
+            "register": "binary",
+        },
+        {
+            "edgeml.jetson.torch_check": {"python": f"{VENV}/bin/python", "checks": "import_torch"},
+            "register": "checked",
+        },
         {"edgeml.jetson.swap_file": {"size": 0}, "become": True},
         {"name": "show", "ansible.builtin.debug": {"msg": shown}},
         gather_facts=True,
@@ -74,5 +85,6 @@ def test_every_module_and_filter_runs(installed, start, tmp_path):
         "toolkits": ["12.6"],
     }
     assert found["gathered"]["python"] == {"executable": "/usr/bin/python3", "version": "3.10.18"}
+    assert ("sm_87" in found["others"][0], found["others"][1:]) == (True, ["passed", "cuda-not-on-path"])
     assert (found["image"], found["default"]) == (False, "2.10.0")
     assert {name: each["status"] for name, each in found["imports"].items()} == {"torch": "ok", "absent": "missing"}

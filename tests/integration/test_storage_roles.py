@@ -97,8 +97,8 @@ def test_a_move_that_is_killed_anywhere_leaves_a_working_environment_and_one_rer
     board.root(f"mkdir -p {ON_DRIVE} && echo 'of another board' > {ON_DRIVE}/file")
 
     for cut in itertools.count(1):
-        finished = board.module("_torch_env", cut_at=cut, plan=plan)
-        board.ssh("tool")
+        board.module("_torch_env", cut_at=cut, plan=plan)
+        finished = board.ssh("tool && ls -A /opt/jetson /var/lib/jetson").stdout.split()[1::2] == ["pytorch", "staging"]
         assert not board.module("_torch_env", plan=plan).get("failed")
         listing = board.ssh(
             f"tool && realpath {VENV} && ls -A /opt/jetson /var/lib/jetson /mnt/nvme/jetson/envs"

@@ -8,7 +8,7 @@ from tests.plays import play, reach
 
 def test_thor_gets_the_real_cuda_wheels_and_computes_on_the_cpu():
     with arm64(), Board() as board:
-        hosts = {"thor": reach(board.start("thor"))}
+        hosts = {"thor": reach(board.start("thor"), jetson_verify_checks=["nms", "training"])}
         first = play("site.yml", hosts).succeeded()
 
         assert "thor Jetson AGX Thor T5000 7.0 2.11.0+cu130 0.26.0+cu130 skipped ok" in first.text

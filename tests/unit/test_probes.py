@@ -1,13 +1,9 @@
-import sys
-
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils import _probes
 from ansible_collections.edgeml.jetson.plugins.module_utils._child import run_probe
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict import judge
 
 from tests.boards import BUILD, write_tree
 
-PYTHONS = [sys.executable, str(BUILD / "python/3.6/bin/python")]
 # A torch with just enough arithmetic for the product, and a GPU that can be made faulty.
 TORCH = """
 import types
@@ -32,24 +28,15 @@ def install(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("available", "error", "required", "optional", "reason"),
+    ("available", "error", "result", "reason"),
     [
-        (True, "0", "passed", "passed", None),
-        (True, "float('nan')", "failed", "skipped", "gave [[nan"),
-        (True, "1 / 0", "failed", "skipped", "ZeroDivisionError"),
-        (False, "0", "failed", "skipped", "finds no GPU"),
+        (True, "0", "passed", ""),
+        (True, "float('nan')", "failed", "gave [[nan"),
+        (True, "1 / 0", "failed", "ZeroDivisionError"),
+        (False, "0", "unavailable", "finds no GPU"),
     ],
 )
-def test_the_gpu_passes_only_with_the_right_numbers(install, available, error, required, optional, reason):
+def test_an_installed_torch_counts_as_working_only_with_the_right_numbers(install, available, error, result, reason):
     install({"torch": TORCH.format(available=available, error=error)})
-    gpu = run_probe(PYTHONS[1], _probes.torch_product, "cuda").answer
-    strict, lenient = judge({}, [], gpu, require_gpu=True), judge({}, [], gpu, require_gpu=False)
-    assert (strict.gpu, lenient.gpu, lenient.failures) == (required, optional, [])
-    assert reason in strict.failures[0] if reason else strict.failures == []
-
-
-def test_only_required_packages_fail_a_board():
-    imports = {name: {"status": "error", "error": "boom"} for name in ("torchvision", "extra")}
-    verdict = judge(imports, ["torchvision"], {"result": "passed"}, require_gpu=False)
-    assert verdict.failures[0] == "torchvision does not import (error): boom"
-    assert verdict.notes == ["extra does not import (error): boom"]
+    gpu = run_probe(str(BUILD / "python/3.6/bin/python"), _probes.torch_product, "cuda").answer
+    assert (gpu["result"], reason in gpu.get("reason", "")) == (result, True)

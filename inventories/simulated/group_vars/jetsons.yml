@@ -7,3 +7,6 @@ jetson_cache_dir: "{{ inventory_dir }}/../../build/boards/simulated/store"
 # The shipped JetPack 5 and 6 defaults, pointed at stand-in files.
 jetson_pytorch_wheels: "{{ lookup('ansible.builtin.file', inventory_dir ~ '/../../build/boards/simulated/wheels.json') | from_json }}"
 jetson_verify_require_gpu: false
+# The stand-in imports, but does not compute.
+jetson_verify_checks: [import_torch]
+jetson_report_dir: "{{ inventory_dir }}/../../build/boards/simulated/report"

@@ -12,5 +12,7 @@ jetsons:
     jetson_cache_dir: "{{ inventory_dir }}/../../../build/cache/edgeml-jetson"
     jetson_pytorch_wheels: "{{ lookup('ansible.builtin.file', inventory_dir ~ '/../../../build/boards/machine/wheels.json') | from_json }}"
     jetson_verify_require_gpu: false
+    jetson_verify_checks: [import_torch]
+    jetson_report_dir: "{{ inventory_dir }}/../../../build/boards/machine/report"
     jetson_nvme_device: auto
     jetson_swap_zram: disable

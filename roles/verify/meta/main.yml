@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: The edgeml.jetson maintainers
-  description: Check that the pair imports and the GPU computes
+  description: Prove that PyTorch computes, and name the cause when it does not
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
 dependencies: []

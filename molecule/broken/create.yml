@@ -1,0 +1,10 @@
+---
+- name: Start the healthy board
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Start the healthy board
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.breakages, up]
+        chdir: "{{ playbook_dir }}/../.."
+      changed_when: true

@@ -1,0 +1,10 @@
+---
+- name: Copy the board and break each copy
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Copy the board and break each copy
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.breakages, spoil]
+        chdir: "{{ playbook_dir }}/../.."
+      changed_when: true

@@ -1,0 +1,14 @@
+---
+- name: Check that PyTorch computes on each Jetson
+  hosts: "{{ __jetson_targets }}"
+  gather_facts: false
+  serial: "{{ jetson_serial | default(0, true) }}"
+  vars_files: [vars/targets.yml]
+  vars:
+    __jetson_summary: result
+  pre_tasks:
+    - name: Start the report
+      edgeml.jetson._open_report:
+      tags: [always]
+  roles:
+    - {role: edgeml.jetson.verify, tags: [verify]}

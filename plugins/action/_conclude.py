@@ -1,0 +1,36 @@
+"""Fails a board that failed a check. In someone else's play, which lacks our callback, it also writes the report."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.utils.display import Display
+
+from ..plugin_utils._action import BoardAction
+from ..plugin_utils._fleet import fleet_report, problems
+from ..plugin_utils._report import problem_text
+from ..plugin_utils._report_files import write_report
+from ..plugin_utils._values import plain
+
+
+def _record(variables: Mapping[str, Any]) -> dict[str, Any]:
+    results = (variables.get(name) or {} for name in ("__jetson_verify_as_root", "__jetson_verify"))
+    return next((plain(result["jetson_report"]["record"]) for result in results if "jetson_report" in result), {})
+
+
+class ActionModule(BoardAction):
+    def _report_for_foreign_play(self, board: Mapping[str, Any]) -> None:
+        for problem in problems([board]):
+            if problem.status == "warning":
+                Display().warning(problem_text(problem))
+        if self.board == self.variables["ansible_play_batch"][-1]:
+            hosts, variables = self.variables["ansible_play_hosts_all"], self.variables["hostvars"]
+            report = fleet_report({str(name): _record(variables[name]) for name in hosts})
+            Display().display(write_report(report, self.report_folder()))
+
+    def act(self) -> dict[str, Any]:
+        (board,) = fleet_report({self.board: _record(self.variables)})["boards"]
+        if "__jetson_summary" not in self.variables:
+            self._report_for_foreign_play(board)
+        failures = [problem for problem in problems([board]) if problem.status == "failed"]
+        verdict = {"failed": True, "msg": "\n".join(map(problem_text, failures))} if failures else {}
+        return {**verdict, "jetson_report": {"is_recorded": True}}

@@ -1,0 +1,15 @@
+"""Tells the callback where the report goes and who is in it, before any board can fail or be out of reach."""
+
+from typing import Any
+
+from ..plugin_utils._action import BoardAction
+
+
+class ActionModule(BoardAction):
+    _requires_connection = False
+
+    def act(self) -> dict[str, Any]:
+        is_first = self.board == self.variables["ansible_play_batch"][0]
+        self.result["jetson_report"] = {"boards": list(self.variables["ansible_play_hosts_all"]) if is_first else []}
+        self.result["jetson_report"]["folder"] = str(self.report_folder())
+        return {}

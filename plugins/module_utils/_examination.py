@@ -1,0 +1,91 @@
+"""Everything that verify learns on a board, in one visit. The controller judges it."""
+
+import os
+import time
+from typing import Any, Dict, List, Optional, Sequence, Tuple
+
+from . import _probes
+from ._board_state import board_state
+from ._child import run_probe
+from ._detect import detect
+from ._distributions import PAIR, import_name, requirement_name
+from ._imports import import_status, import_statuses
+from ._subject import NeedsRoot, Subject, find_subject
+from ._torch_check import check_torch
+from ._venv import Environment
+
+_USUAL = (*PAIR, "numpy")
+
+
+def _packages(environment: Optional[Environment], named: Sequence[str]) -> Tuple[List[str], List[str]]:
+    """Those that must import, and those that are only reported."""
+    if environment is None:
+        return ["torch", *named], list(_USUAL)
+    present = environment.distributions()
+    without_vision = environment.state.get("without_torchvision") and "torchvision" not in present
+    asked = [] if named else map(requirement_name, environment.state["requirements"])
+    installed = filter(None, (import_name(present[name]) for name in asked if name in present))
+    return [*(["torch"] if without_vision else PAIR), *named], ["numpy", *installed]
+
+
+def _already_imported(computed: Dict[str, Any]) -> Dict[str, Dict[str, Any]]:
+    """Importing the pair again would double the time that the usual run takes."""
+    passed, torch = {check["name"] for check in computed["checks"] if check["status"] == "passed"}, computed["torch"]
+    found = {
+        "torch": {"version": torch["version"], "path": torch["path"], "gpu_archs": torch["gpu_archs"]},
+        "torchvision": {"version": torch["torchvision"], "path": None, "gpu_archs": None},
+    }
+    ended = {"status": "ok", "error": None, "signal": None}
+    return {name: {**ended, **found[name]} for name in PAIR if f"import_{name}" in passed}
+
+
+def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeout: float) -> List[str]:
+    """Of the packages that fail in a service, those that import once the user has logged in."""
+    pythons = dict.fromkeys([subject.python, os.path.join(subject.shell.expand(venv), "bin", "python")])
+    return [
+        name
+        for name in names
+        if any(import_status(python, name, timeout, subject.shell)["status"] == "ok" for python in pythons)
+    ]
+
+
+def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -> Dict[str, Any]:
+    python, account, timeout = subject.python, subject.account, options["timeout"]
+    interpreter = run_probe(python, _probes.python_version, account=account, timeout=timeout).answer or {}
+    environment = Environment(subject.venv, interpreter["version"]) if subject.venv and interpreter else None
+    required, others = _packages(environment, options["packages"])
+    names = list(dict.fromkeys([*required, *others]))
+
+    computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
+    is_usual = set(names) <= set(_USUAL)
+    known = _already_imported(computed) if is_usual else {}
+    order = "none" if len(known) == len(PAIR) or not interpreter else "unrelated"
+    imports = import_statuses(
+        python, names, timeout, account, facts["gpu"]["compute_capability"], order, known if order == "none" else {}
+    )
+    failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
+    return {
+        "user": account.name,
+        "python": {"executable": python, "version": interpreter.get("version"), "venv": interpreter.get("venv")},
+        "planned_cuda": environment.state.get("recipe", {}).get("cuda") if environment else None,
+        "required": required,
+        "imports": imports,
+        "working_in_a_shell": _working_in_a_shell(subject, failing, options["venv"], timeout),
+        "computed": computed,
+        "board": board_state(subject),
+        "notes": subject.notes,
+    }
+
+
+def examine(options: Dict[str, Any]) -> Dict[str, Any]:
+    arrived, facts = time.time(), detect()
+    result: Dict[str, Any] = {"ansible_facts": {"jetson": facts}}
+    if not facts["is_jetson"]:
+        return result
+    try:
+        subject = find_subject(*(options[name] for name in ("user", "python", "service", "venv", "venv_is_named")))
+    except NeedsRoot:
+        return {**result, "needs_root": True}
+    found = _examine(subject, facts, options)
+    result["ansible_facts"]["jetson_imports"] = found.pop("imports")
+    return {**result, "found": {**found, "clock": [arrived, time.time()]}}

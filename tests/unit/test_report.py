@@ -1,0 +1,73 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import jmespath
+import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import problems
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import render
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import report_folder, write_report
+
+from tests.boards import PROJECT
+from tests.examinations import HOSTILE, sample_fleet
+
+FLEET = sample_fleet(30)
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / "new"
+    assert str(folder / "report.html") in write_report(FLEET, folder)
+    return {path.suffix: path.read_text() for path in folder.iterdir()}
+
+
+def test_the_json_has_a_version_and_the_same_keys_for_every_board(written):
+    report = json.loads(written[".json"])
+    assert report["schema_version"] == 1
+    assert report["summary"] == {"failed": 4, "unreachable": 1, "not_checked": 1, "warning": 3, "passed": 21}
+    assert len({tuple(board) for board in report["boards"]}) == 1
+    assert report["boards"][9]["facts"]["module"] == HOSTILE
+
+
+def test_the_manuals_queries_give_their_answers():
+    queries = re.findall(r"^\| .* \| `(boards.*)` \|$", (PROJECT / "docs/report.md").read_text(), re.MULTILINE)
+    failing = ["rover-001", "rover-011", "rover-021"]
+    answers = [jmespath.search(query, FLEET) for query in queries]
+    assert answers[:2] == [failing, failing]
+    assert answers[2][0] == ["rover-000", "36.4.3", "2.5.0"]
+
+
+def test_the_xml_counts_and_keeps_text_as_text(written):
+    suites = ElementTree.fromstring(written[".xml"])
+    assert [suites.get(count) for count in ("failures", "errors", "skipped")] == ["4", "1", "1"]
+    assert len(suites) == 30
+    assert (
+        suites[9].find(".//failure").text.startswith('<script>alert(1)</script><img src=x onerror=alert(2)>"]]>&amp;')
+    )
+    assert "Fix: " in suites[1].find(".//failure").text
+
+
+def test_the_page_and_the_terminal_keep_text_as_text(written):
+    for shown in (written[".html"], render({}, [], problems(FLEET["boards"]))):
+        assert "{{ 7 * 7 }}\\x1b[2J\\x00\\u202e\\ufffe" in shown
+    assert (written[".html"].count("<script"), written[".html"].count("<img")) == (1, 0)
+
+
+def test_boards_that_share_a_cause_are_told_once():
+    shown = render({}, [], problems(sample_fleet(300)["boards"]))
+    assert shown.count("operator torchvision::nms does not exist") == shown.count("no-disk-swap") == 1
+    assert "rover-191 and 10 more: failed" in " ".join(shown.split())
+
+
+def test_the_report_never_goes_where_ansible_would_read_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert report_folder("./jetson-reports", [str(tmp_path / "hosts"), "a,b"]) == tmp_path / "jetson-reports"
+    assert report_folder("./jetson-reports", [str(tmp_path)]) == tmp_path / ".jetson-reports"
+    with pytest.raises(Refusal, match="inside the inventory folder"):
+        report_folder("out/", [str(tmp_path)])
+
+
+def test_a_report_that_cannot_be_written_says_so(tmp_path):
+    (tmp_path / "file").touch()
+    assert "Set jetson_report_dir" in write_report(FLEET, tmp_path / "file/reports")

@@ -1,0 +1,3 @@
+---
+- name: Check the boards
+  ansible.builtin.import_playbook: playbooks/verify.yml
