@@ -13,8 +13,9 @@ from ._root import Root
 
 STARTUP_FILES = (".profile", ".bash_profile", ".bashrc")
 _VALUE = r"""(?:[\w/.:,+~=${}%-]|"[^"`\\(\[]*"|'[^']*')*"""
+_ENDS_IN_ACTIVATE = r"(?:(?<=/bin/activate)|(?<=/bin/activate[\"']))"
 _HARMLESS = re.compile(
-    rf"(?:(?:export +)?[A-Za-z_]\w*={_VALUE}|export +\w+|(?:source|\.) +{_VALUE}/bin/activate[\"']?)(?:[ \t]+#.*|\s*)$"
+    rf"(?:(?:export +)?[A-Za-z_]\w*={_VALUE}|export +\w+|(?:source|\.) +{_VALUE}{_ENDS_IN_ACTIVATE})(?:[ \t]+#.*|\s*)$"
 )
 
 

@@ -33,7 +33,7 @@ BREAKAGES = {
     "missing-library": Breakage(f"rm {SITE}/torch/lib/libgomp*", {}),
     "numpy-2": Breakage(f"{UNGUARDED_PIP} numpy==2.2.6", {}),
     "shadowed": Breakage(
-        f"mkdir old && ln -s {CPU_BUILD}/torch {CPU_BUILD}/torchvision old && echo 'export PYTHONPATH=~/old' >> .bashrc",
+        f"mkdir old && ln -s {CPU_BUILD}/torch{{,vision}} old && echo 'export PYTHONPATH=~/old' >> .bashrc",
         {},
     ),
     "other-gpu": Breakage(f"cp /srv/kernels/for_hopper.so {SITE}", {"jetson_verify_packages": "for_hopper"}),

@@ -38,7 +38,7 @@ def hand_built(start):
     site = "/home/robot/work/.venv/lib/python3.10/site-packages"
     board.write({"/srv/torch.py": TORCH})
     board.ssh(
-        f"python3 -m venv --without-pip work/.venv && mkdir {site}/torch && cp /srv/torch.py {site}/torch/__init__.py &&"
+        f"python3 -m venv --without-pip work/.venv && install -D /srv/torch.py {site}/torch/__init__.py && "
         "printf 'export NEEDED=\"two words\"\\ntouch ~/motors-started\\n' >> .bashrc",
         "robot",
     )
