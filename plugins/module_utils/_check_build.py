@@ -16,7 +16,7 @@ MAGMA_FOLDERS = ("/usr/local/magma/lib", "/usr/local/lib", "/usr/lib", "/usr/lib
 
 def _openblas(torch: Any) -> Dict[str, Optional[str]]:
     """Search as the loader does for torch. The process's memory map would also show numpy's private copy."""
-    for scope in (None, torch._C.__file__):
+    for scope in (None, getattr(getattr(torch, "_C", None), "__file__", None)):
         with contextlib.suppress(AttributeError, OSError):
             library = ctypes.CDLL(scope)
             library.openblas_get_config.restype = library.openblas_get_corename.restype = ctypes.c_char_p
@@ -46,7 +46,7 @@ def import_torch(bench: Bench) -> None:
         return
     facts.update(path=torch.__file__, version=str(torch.__version__), cuda=torch.version.cuda, **_openblas(torch))
     # Older releases know their MAGMA only once the GPU has started, and say False until then.
-    facts.update(_magma(getattr(torch._C, "_has_magma", None) if facts["cuda"] else False))
+    facts.update(_magma(getattr(getattr(torch, "_C", None), "_has_magma", None) if facts["cuda"] else False))
     with contextlib.suppress(AttributeError):
         facts["gpu_archs"] = torch._C._cuda_getArchFlags().split()
 

@@ -86,6 +86,11 @@ def _crypttab_devices() -> List[str]:
     return [*words, *(piece for word in words for piece in word.split(":"))]
 
 
+def _conflict(whole: Device) -> Optional[str]:
+    """mdadm, for one, leaves the old table on a disk that it takes whole."""
+    return f"conflicts with the disk's own signature, {whole.contents.kind}" if whole.contents.kind else None
+
+
 class _Scanner:
     def __init__(self, machine: Machine, may_choose: Callable[[str], bool]) -> None:
         self.may_choose = may_choose
@@ -132,11 +137,10 @@ class _Scanner:
             primary, backup = table.slots(), table.slots(backup=True)
         contents = disk.whole.contents
         if primary is None and (backup is None or contents.kind or contents.table == "dos"):
-            return disk
+            return disk._replace(table_problem=_conflict(disk.whole) if disk.partitions else None)
         slots: Sequence[Slot] = (backup or []) if primary is None else primary
         problem = "is damaged: only its backup copy can be read" if primary is None else None
-        if contents.kind or contents.table == "dos":
-            problem = "conflicts with another signature"
+        problem = _conflict(disk.whole) or ("conflicts with an MBR table" if contents.table == "dos" else problem)
         partitions: Dict[int, Device] = {device.number: device for device in disk.partitions}
         for slot in slots:
             absent = Device(partition_path(disk.path, slot.number), slot.size, is_known_to_kernel=False)

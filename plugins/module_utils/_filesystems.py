@@ -24,7 +24,7 @@ def parse_mountinfo(text: str) -> List[Mount]:
     mounts = []
     for fields in filter(None, map(fields_of, text.split("\n"))):
         kind, source = fields[fields.index("-", 6) + 1 :][:2]
-        mounts.append(Mount(source, fields[4], kind, fields[5].split(","), fields[2]))
+        mounts.append(Mount(source, fields[4], kind, f"{fields[5]},{fields[-1]}".split(","), fields[2]))
     return mounts
 
 
@@ -39,7 +39,8 @@ def mount_holding(path: str) -> Optional[Mount]:
 
 def refuse_unmounted(path: str, awaited: Optional[str] = None) -> None:
     """awaited is a mount point that the role nvme is about to fill."""
-    mounted = {awaited, *(mount.target for mount in read_mounts())}
+    os.path.exists(os.path.join(path, "."))  # Sets off an automount.
+    mounted = {awaited, *(mount.target for mount in read_mounts() if mount.kind != "autofs")}
     for entry in read_fstab():
         target = os.path.realpath(entry.target)
         if entry.is_mount and target != "/" and target not in mounted and is_within(os.path.realpath(path), target):
@@ -47,6 +48,12 @@ def refuse_unmounted(path: str, awaited: Optional[str] = None) -> None:
                 f"{path} belongs on {entry.target}, which is in fstab but not mounted. Put the drive back, mount it "
                 "and run again. If it is gone for good, take its lines out of /etc/fstab."
             )
+
+
+def outlasts_a_reboot(path: str) -> bool:
+    mount, real = mount_holding(path), os.path.realpath(path)
+    at_boot = {"/", *(os.path.realpath(e.target) for e in read_fstab() if e.is_mount and e.starts_at_boot)}
+    return mount is not None and mount.target in at_boot and mount.kind != "tmpfs" and not is_within(real, "/tmp")
 
 
 def room_at(path: str) -> Dict[str, Any]:

@@ -63,7 +63,7 @@ class Table:
         length = header.slot_count * header.slot_size
         if zlib.crc32(raw[:16] + bytes(4) + raw[20 : header.size]) != header.checksum or header.sector != sector:
             return None
-        if header.slot_size < _SLOT.size or length > MIB or header.slots_sector > self._last:
+        if header.slot_size < _SLOT.size or length > MIB or abs(header.slots_sector - sector) * self._sector > 64 * MIB:
             return None
         slots = os.pread(self._descriptor, length, header.slots_sector * self._sector)
         return _Copy(header, slots) if len(slots) == length and zlib.crc32(slots) == header.slots_checksum else None
@@ -108,8 +108,11 @@ class Table:
         self._store(_Copy(backup, slots))
 
     def _store(self, copy: _Copy) -> None:
-        self._write(copy.header.slots_sector, copy.slots)
-        self._write(copy.header.sector, copy.header_bytes().ljust(self._sector, b"\0"))
+        """In one write, since a header without its slots is a damaged table."""
+        header = copy.header_bytes().ljust(self._sector, b"\0")
+        (first, lower), (second, upper) = sorted([(copy.header.sector, header), (copy.header.slots_sector, copy.slots)])
+        between = os.pread(self._descriptor, (second - first) * self._sector, first * self._sector)[len(lower) :]
+        self._write(first, lower + between + upper)
         os.fsync(self._descriptor)
 
     def rename(self, number: int, name: str) -> None:

@@ -10,6 +10,7 @@ import shlex
 import shutil
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
+from ._account import Account
 from ._changes import read_text
 from ._errors import Refusal, last_lines
 from ._login_variables import parse_environ
@@ -131,5 +132,9 @@ class Service:
         return Start(variables, python, None if python else note)
 
     def start(self) -> Start:
-        found = self._running() or self._configured()
+        found = None
+        # Without CAP_SYS_PTRACE, not even root may look into another user's process.
+        with contextlib.suppress(*([PermissionError] if os.getuid() == 0 else [])), Account(self.user).acting():
+            found = self._running()
+        found = found or self._configured()
         return found._replace(variables={k: v for k, v in found.variables.items() if not _SYSTEMDS_OWN.match(k)})

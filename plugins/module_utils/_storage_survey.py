@@ -8,7 +8,7 @@ from ._errors import Refusal
 from ._filesystems import refuse_unmounted, room_at
 from ._names import is_within
 from ._swap import swap_place
-from ._swap_scan import SwapFile, scan_swap
+from ._swap_scan import SwapFile, listed_swap_files, scan_swap
 from ._volume import NO_DRIVE, describe, plan_volume
 
 _DEEDS = {
@@ -52,6 +52,9 @@ class Storage:
     def default_data_dir(self) -> str:
         return self.data_dir or default_data_dir(self.mount)
 
+    def is_on_our_drive(self, path: str) -> bool:
+        return self.volume is not None and is_within(os.path.realpath(path), self.volume["mount"])
+
     def is_awaited(self, path: str) -> bool:
         """Whether the path is on the drive that is yet to be mounted, so that nothing can be known of it."""
         return self.awaited is not None and is_within(os.path.realpath(path), self.awaited)
@@ -70,8 +73,8 @@ class Storage:
 
     def summary(self, swap_path: str, has_swap: bool) -> Dict[str, Any]:
         place = swap_place(swap_path)
-        if has_swap:
-            self.refuse_unmounted(place)
+        for path in [place, *listed_swap_files()] if has_swap else []:
+            self.refuse_unmounted(path)
         swap = scan_swap(place) if os.geteuid() == 0 else None
         if swap and self.is_awaited(place):
             swap = swap._replace(file=SwapFile(place, "absent"), room=self.room_at(place))

@@ -13,7 +13,7 @@ from ._data_dir import DEFAULT_DATA_DIR
 from ._detect import SYSTEM_PYTHON
 from ._distributions import PAIR, brings_own_cuda, fingerprint
 from ._errors import Refusal
-from ._filesystems import bytes_under
+from ._filesystems import bytes_under, outlasts_a_reboot
 from ._libraries import unpacked_libraries
 from ._root import Root
 from ._storage_survey import Storage
@@ -89,13 +89,16 @@ def _packages(environment: Environment) -> Dict[str, Any]:
     }
 
 
-def _move(environment: Environment, data: str, is_asked_for: bool) -> Optional[Dict[str, Any]]:
+def _move(environment: Environment, data: str, is_named: bool, drives: Storage) -> Optional[Dict[str, Any]]:
     """Unasked, an environment only ever leaves the system disk: a variable left out must not bring it back there."""
     path, folder = environment.path, os.path.dirname(os.path.realpath(environment.path))
     is_linked = os.path.dirname(path) == LINK_FOLDER and os.path.islink(path) and os.path.basename(folder) == "envs"
     if not (is_linked and environment.state["owned"]) or folder == os.path.realpath(f"{data}/envs"):
         return None
-    if not is_asked_for and folder != os.path.realpath(f"{DEFAULT_DATA_DIR}/envs"):
+    if not (is_named or drives.data_dir) and folder != os.path.realpath(f"{DEFAULT_DATA_DIR}/envs"):
+        return None
+    if not (drives.is_on_our_drive(data) or outlasts_a_reboot(data)):
+        drives.notes.append(f"The environment stays in {folder}: by /etc/fstab, {data} would not outlast a reboot.")
         return None
     destination = os.path.join(data, "envs", os.path.basename(path))
     return {"to": destination, "bytes": bytes_under(path) - bytes_under(unfinished_copy(destination))}
@@ -115,13 +118,14 @@ def survey(
     data = _absolute(data_dir, account) if data_dir else drives.default_data_dir()
     for place in (path, data):
         drives.refuse_unmounted(place)
-    exists = not drives.is_awaited(path) and _is_finished_environment(path)
+    is_lost_with_its_drive = drives.is_on_our_drive(path) and not os.path.exists(path)
+    exists = not is_lost_with_its_drive and _is_finished_environment(path)
     interpreter = _python(path, exists, python, account)
     environment = Environment(path, interpreter["version"])
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
     storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
     pip = environment.distributions().get("pip")
-    move = _move(environment, data, bool(data_dir or drives.data_dir)) if exists else None
+    move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
     places["storage"] = move["to"] if move else storage
     return {

@@ -11,7 +11,7 @@ from ._filesystems import refuse_unmounted
 from ._fstab import FSTAB, our_line, read_fstab, storage_lock, with_line, write_fstab
 from ._names import native
 from ._swap_plan import SwapPlan, SwapWish, plan_swap
-from ._swap_scan import UNFINISHED, Swap, SwapFile, real_place, scan_swap
+from ._swap_scan import UNFINISHED, Swap, SwapFile, listed_swap_files, real_place, scan_swap
 from ._swap_size import size_text
 from ._systemd import unit_for_path, write_drop_in
 from ._zram import disable_zram
@@ -65,6 +65,8 @@ class _Swapper:
         if plan.remakes and swap.file.state == "ours":
             swap_file.remove(path, changes)
         if plan.remakes and changes.begin(f"make {path} with {size_text(plan.size)}"):
+            if swap.room["kind"] != "ext4":
+                swap_file.try_out(path, swap.room["kind"])
             swap_file.make(path, plan.size, swap.room["kind"])
         if not (plan.remakes or swap.file.is_private) and changes.begin(f"give {path} to root alone"):
             os.chown(path, 0, 0)
@@ -84,6 +86,8 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
     except swap_file.CannotSwap as problem:
         swapper.retire([SwapFile(path, "ours" if os.path.exists(path) else "absent")])
         message = f"{problem} No file was left. Set jetson_swap_path to another filesystem, or jetson_swap_size to 0."
+        if swap.file.state == "absent":
+            del changes.made[:], changes.diffs[:]  # All of it was taken back.
         if not is_auto:
             raise Refusal(message) from None
         changes.warnings.append(message)
@@ -95,8 +99,8 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
 def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> Dict[str, Any]:
     with storage_lock():
         place = swap_place(path or os.path.join(default_data_dir(), FILE_NAME))
-        if wish.size != 0:
-            refuse_unmounted(place)
+        for file in [place, *listed_swap_files()] if wish.size != 0 else []:
+            refuse_unmounted(file)
         swap = scan_swap(place)
         plan = plan_swap(swap, wish)
         changes.warnings += plan.warnings

@@ -60,6 +60,14 @@ def switch_on(path: str) -> None:
         raise CannotSwap(f"The kernel does not take {path} as swap ({last_lines(attempt.output, 2)}); dmesg says why.")
 
 
+def try_out(path: str, filesystem: str) -> None:
+    """With a small file, where a large one would first be written in full."""
+    make(path, MIB, filesystem)
+    switch_on(path)
+    run_tool("swapoff", path)
+    os.unlink(path)
+
+
 def switch_off(path: str, changes: Changes) -> None:
     areas = active_swap()
     leaving = [area for area in areas if area.path == path]

@@ -32,6 +32,7 @@ class SwapFile(NamedTuple):
     size: int = 0
     is_sound: bool = True  # No holes, and a header for this kernel's page size and this file's size.
     is_private: bool = True
+    device: Optional[int] = None
 
 
 class Swap(NamedTuple):
@@ -89,6 +90,7 @@ def examine_file(path: str) -> SwapFile:
         status.st_size,
         is_sound=page == os.sysconf("SC_PAGE_SIZE") and status.st_blocks * 512 >= status.st_size == pages * page,
         is_private=(stat.S_IMODE(status.st_mode), status.st_uid) == (0o600, 0),
+        device=status.st_dev,
     )
 
 
@@ -97,14 +99,17 @@ def real_place(path: str) -> str:
     return os.path.join(os.path.realpath(os.path.dirname(os.path.normpath(path))), os.path.basename(path.rstrip("/")))
 
 
+def listed_swap_files() -> List[str]:
+    return [real_place(entry.source) for entry in read_fstab() if entry.is_ours and entry.kind == "swap"]
+
+
 def scan_swap(path: str) -> Swap:
-    listed = [real_place(entry.source) for entry in read_fstab() if entry.is_ours and entry.kind == "swap"]
     room = room_at(os.path.dirname(path))
     if os.path.isfile(path + UNFINISHED):
         room["free"] += os.lstat(path + UNFINISHED).st_blocks * 512
     return Swap(
         examine_file(path),
-        [examine_file(other) for other in dict.fromkeys(listed) if other != path],
+        [examine_file(other) for other in dict.fromkeys(listed_swap_files()) if other != path],
         active_swap(),
         memory_bytes("MemTotal"),
         memory_bytes("MemAvailable"),

@@ -13,6 +13,7 @@ from ._filesystems import read_mounts, refuse_unmounted, room_at
 from ._fstab import our_line, set_line, storage_lock
 from ._names import native
 from ._partitioning import await_node, prepare_volume, volume_path
+from ._systemd import reload_units
 from ._tools import require_tool, try_tool
 from ._volume_choice import choose_volume, find_target, is_nvme
 from ._volume_plan import VolumePlan, plan_mount
@@ -91,6 +92,7 @@ def _make_folders(path: str) -> List[str]:
 
 
 def _mount(device: str, mount: str, filesystem: str, options: List[str]) -> None:
+    reload_units()  # A unit left from a line that was taken out would unmount it again.
     made = _make_folders(mount)
     attempt = try_tool("mount", "--types", filesystem, "--options", ",".join(options), "--source", device, mount)
     # With nofail, mount can fail without a word.

@@ -126,9 +126,12 @@ def _our_volume(disk: Disk, scope: Sequence[Device]) -> Optional[Device]:
         raise Refusal(f"{disk.path} has several volumes of this collection. Name one in jetson_nvme_device.")
     if ours and (disk.table_problem or not _is_usable(ours[0])):
         harm = f"its partition table {disk.table_problem}" if disk.table_problem else "no filesystem can be read on it"
+        give_up = f"run wipefs --all --force {disk.path}"
+        if len(disk.partitions) > 1:
+            give_up = f"run wipefs --all {ours[0].path}, give that partition another name"
         raise Refusal(
             f"{ours[0].path} is a damaged volume of this collection: {harm}. It is never formatted again, since its "
-            f"files may be saved: try e2fsck or gdisk. To give them up, run wipefs --all --force {disk.path}, take its "
+            f"files may be saved: try e2fsck or gdisk. To give them up, {give_up}, take its "
             "lines out of /etc/fstab and set jetson_nvme_erase."
         )
     return ours[0] if ours else None

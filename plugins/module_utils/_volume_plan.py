@@ -36,8 +36,8 @@ def _line_for(device: Device, machine: Machine, mount: str) -> Optional[Entry]:
 def _refuse_twin(device: Device, machine: Machine) -> None:
     for disk in machine.disks:
         for other in disk.devices:
-            same_bytes = other.path == device.path or other.holders
-            if other.contents.uuid == device.contents.uuid and not same_bytes and not device.mounts:
+            same_bytes = other.path == device.path or other.holders or set(other.mounts) & set(device.mounts)
+            if other.contents.uuid == device.contents.uuid and not same_bytes:
                 raise Refusal(
                     f"{device.path} and {other.path} have the same UUID, as clones do, so a boot could mount either. "
                     "Remove one, or give one a new UUID with tune2fs -U random."
@@ -63,7 +63,7 @@ def plan_mount(choice: Choice, machine: Machine, mount: str) -> VolumePlan:
     line = _line_for(device, machine, mount) if choice.action == "adopt" else None
     if line is None:
         _refuse_taken(mount, choice, machine)
-    if choice.action == "adopt":
+    if choice.action == "adopt" and not (line and line.target in device.mounts):
         _refuse_twin(device, machine)
     place = line.target if line else mount
     for other in machine.mounted:

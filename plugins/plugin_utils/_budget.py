@@ -1,5 +1,6 @@
 """The most space that a run takes at one time, per filesystem."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -51,12 +52,12 @@ def reserve_beside(swap: Swap, all_needs: Sequence[Need], room: Mapping[str, Map
 
 
 def room_after_swap(swap: Swap, wish: SwapWish, room: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
-    """A swap file that grows has already left the reserve free, but one that shrinks helps."""
-    freed = max(-growth(swap, plan_swap(swap, wish)), 0)
-    return {
-        place: {**found, "free": found["free"] + freed} if found["device"] == swap.room["device"] else found
-        for place, found in room.items()
-    }
+    """A swap file that grows has already left the reserve free, but one that shrinks or moves away helps."""
+    plan = plan_swap(swap, wish)
+    freed = Counter({swap.room["device"]: max(-growth(swap, plan), 0)})
+    for file in swap.former:
+        freed[file.device] += file.size if file.state == "ours" and not plan.leaves_as_is else 0
+    return {place: {**found, "free": found["free"] + freed[found["device"]]} for place, found in room.items()}
 
 
 def refuse_shortfall(all_needs: Sequence[Need], room: Mapping[str, Mapping[str, Any]]) -> None:

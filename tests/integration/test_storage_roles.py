@@ -54,6 +54,10 @@ def test_a_fresh_board_with_a_full_card_and_a_drive_that_later_goes(board, site)
         "Set up the swap file and zram",
     ]
 
+    board.reset()
+    site(jetson_nvme_device=board.add_disk(1024).path, jetson_swap_size=0).succeeded()
+    assert board.ssh(f"python -c 'import torch' && realpath {VENV}").stdout == f"{ON_DRIVE}\n"
+
 
 def test_a_disk_with_data_is_refused_before_any_change(board, site):
     disk = board.add_disk()
@@ -87,6 +91,7 @@ def test_an_environment_moves_to_a_drive_that_is_added_later(board, site):
     board.root("umount /var/lib/jetson")
     site().succeeded()
     board.ssh(f"echo 'print(42)' > {VENV}/lib/python3.10/site-packages/mine.py")
+    assert "/dev/shm/data would not outlast a reboot" in site(playbook="plan.yml", jetson_data_dir="/dev/shm/data").text
     moved = site(jetson_nvme_device=board.add_disk(1024).path, jetson_swap_size=0).succeeded()
     assert f"The environment's files move to {ON_DRIVE}" in moved.text
     assert board.ssh(f"python -c 'import torch, mine'; realpath {VENV}").stdout == f"42\n{ON_DRIVE}\n"

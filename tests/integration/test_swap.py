@@ -81,6 +81,7 @@ def test_a_file_of_ours_is_repaired(nano):
         ("true", 8, "with no unit"),
         ("mount -t tmpfs tmpfs /mnt/disk", "16M", "the tmpfs filesystem at /mnt/disk cannot hold a swap file"),
         ("umount /mnt/disk; echo 'UUID=1 /mnt/disk ext4 nofail' >> /etc/fstab", "16M", "in fstab but not mounted"),
+        (f"printf 'UUID=1 /mnt/gone ext4\\n{line('/mnt/gone/s')}' >> /etc/fstab", "16M", "in fstab but not mounted"),
     ],
 )
 def test_a_refusal_changes_nothing(nano, setup, size, words):
@@ -107,6 +108,7 @@ def test_a_file_that_the_kernel_turns_down_is_not_left_behind(nano):
     run("mkfs.btrfs", "-q", "--data", "dup", disk.path)
     nano.root(f"mkdir /mnt/disk && mount {disk.path} /mnt/disk")
     assert "The kernel does not take" in nano.module("swap_file", path=A, size="16M")["msg"]
+    assert not nano.module("swap_file", path=A, size="16M").get("changed")
     assert_swap_is(nano, A, 0)
 
 

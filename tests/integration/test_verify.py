@@ -12,7 +12,7 @@ import os, types
 if os.environ.get("NEEDED") != "two words":
     raise ImportError("libcudss.so.0: cannot open shared object file")
 __version__, version = "2.1.0", types.SimpleNamespace(cuda="12.6")
-cuda, _C = types.SimpleNamespace(is_available=lambda: False), types.SimpleNamespace()
+cuda = types.SimpleNamespace(is_available=lambda: False)
 """
 
 

@@ -1,6 +1,7 @@
 """nvme_volume on loop devices."""
 
 import itertools
+import struct
 
 import pytest
 
@@ -177,6 +178,19 @@ def not_mounted_at_boot(board, disk):
 @refusal("have the same UUID")
 def clone(board, disk):
     ext4(board.add_disk().path, "-U", ext4(disk.path))
+    mount_still(board, disk.path, "/media/jetson/clone")
+
+
+@refusal("conflicts with the disk's own signature, swap")
+def whole_disk_in_other_use_with_its_old_table(board, disk):
+    ext4(disk.partition(",", label="dos").part(1))
+    disk.write(1024, struct.pack("<II", 1, 1000))
+    disk.write(4086, b"SWAPSPACE2")
+
+
+@refusal("p2, give that partition another name")
+def damaged_volume_beside_the_users_partition(board, disk):
+    ext4(disk.partition("size=20MiB", "name=edgeml-jetson").part(1))
 
 
 @refusal("jetson_nvme_erase is 's1', but /dev/loop")

@@ -80,6 +80,8 @@ def test_the_budget_counts_what_auto_gives_back():
     assert reserve == 2 * GIB + 200_000_000
     after = room_after_swap(swap, SwapWish(None, reserve=reserve), room)
     assert (after["storage"]["free"] > reserve, after["system"]["free"]) == (True, GIB)
+    moving = board(former=[SwapFile("/old", "ours", 4 * GIB, device=2)])
+    assert room_after_swap(moving, SwapWish(None), room)["system"]["free"] == 5 * GIB
 
 
 @pytest.mark.parametrize("size", [0, GIB, 8 * GIB])
