@@ -22,6 +22,7 @@ test-full: test
 	$(MAKE) scenario NAME=storage
 	$(MAKE) scenario NAME=broken
 	tests/boards/install-host-tools chromium
+	pytest -m slow tests/integration
 	pytest tests/slow
 
 lint: $(DEV)/.ready
@@ -36,7 +37,7 @@ unit: $(READY) host-tools
 
 integration: $(READY) host-tools
 	python -m tests.boards build nano xavier orin
-	pytest --numprocesses 2 --dist loadfile tests/integration
+	pytest --numprocesses 2 --dist loadgroup -m 'not slow' tests/integration
 
 scenario: $(DEV)/.ready host-tools
 	@[ $(NAME) != storage ] || tests/boards/install-host-tools qemu-system-x86

@@ -75,6 +75,7 @@ def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collect
             cmdline=" ".join(arguments) or None,
             envvars=environment,
             quiet=True,
+            cancel_callback=lambda: False,  # Without one, it takes over SIGINT and SIGTERM for good.
             **options,
         )
         with runner.stdout as stdout:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
+from markupsafe import Markup
 
 from ._fleet import STATUSES, problems
 from ._report import printable
@@ -13,7 +14,8 @@ TEMPLATE = Path(__file__).parent / "data" / "report.html.j2"
 
 
 def _shown(value: Any) -> Any:
-    return printable(value) if isinstance(value, str) else value
+    """The template's own macros give Markup, which is finished."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 def _field(board: Mapping[str, Any], path: str) -> Any:

@@ -6,6 +6,14 @@ from tests.boards.board import Board
 from tests.boards.loops import DiskBoard
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker. So do all that use disks, since every container sees all of the kernel's swap."""
+    for item in items:
+        uses_disks = item.path.stem in ("test_volume", "test_swap", "test_storage_roles")
+        item.add_marker(pytest.mark.xdist_group("disks" if uses_disks else item.path.stem))
+
+
 @pytest.fixture
 def start():
     """Starts boards that are removed when the test ends."""

@@ -69,6 +69,7 @@ def test_a_disk_with_data_is_refused_before_any_change(board, site):
     assert (board.snapshot(), disk.hash()) == before
 
 
+@pytest.mark.slow
 def test_auto_swap_makes_way_for_the_install_and_the_second_run_changes_nothing(board, site):
     if [row for row in board.root("tail -n +2 /proc/swaps").stdout.splitlines() if "zram" not in row]:
         pytest.skip("This machine has disk swap of its own, which auto would count.")

@@ -127,6 +127,7 @@ def test_auto_yields_on_a_small_drive_and_then_rests(nano):
 
 
 @pytest.mark.parametrize(("first", "path", "mebibytes"), [(0, A, 16), (8, A, 16), (16, B, 16), (16, A, 0)], ids=str)
+@pytest.mark.slow
 def test_one_rerun_finishes_a_run_that_was_killed_anywhere(nano, first, path, mebibytes):
     mounted(nano)
     for cut in itertools.count(1):

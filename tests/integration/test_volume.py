@@ -349,6 +349,7 @@ def test_a_mount_that_fails_gets_no_line(nano):
 
 
 @pytest.mark.parametrize("case", ["blank", "erase", "partition"])
+@pytest.mark.slow
 def test_one_rerun_finishes_a_run_that_was_killed_anywhere(nano, case):
     for cut in itertools.count(1):
         disk = nano.add_disk(32, serial="S1")

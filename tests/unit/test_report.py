@@ -52,6 +52,7 @@ def test_the_page_and_the_terminal_keep_text_as_text(written):
     for shown in (written[".html"], render({}, [], problems(FLEET["boards"]))):
         assert "{{ 7 * 7 }}\\x1b[2J\\x00\\u202e\\ufffe" in shown
     assert (written[".html"].count("<script"), written[".html"].count("<img")) == (1, 0)
+    assert '<a href="#board-0">rover-001</a>' in written[".html"]
 
 
 def test_boards_that_share_a_cause_are_told_once():
