@@ -22,8 +22,9 @@ class ActionModule(BoardAction):
         for problem in problems([board]):
             if problem.status == "warning":
                 Display().warning(problem_text(problem))
-        if self.board == self.variables["ansible_play_batch"][-1]:
-            hosts, variables = self.variables["ansible_play_hosts_all"], self.variables["hostvars"]
+        hosts, variables = self.variables["ansible_play_hosts_all"], self.variables["hostvars"]
+        checked = (name for name in reversed(self.variables["ansible_play_batch"]) if _record(variables[name]))
+        if self.board == next(checked, None):
             report = fleet_report({str(name): _record(variables[name]) for name in hosts})
             Display().display(write_report(report, self.report_folder()))
 

@@ -14,6 +14,7 @@ from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence
 
 from ._account import Account
 from ._errors import Refusal, last_lines
+from ._names import native
 from ._strays import PATIENCE_SECONDS, ending_strays
 
 KEPT_OUTPUT_BYTES = 8192
@@ -92,13 +93,14 @@ class Outcome(NamedTuple):
 def start_child(
     argv: Sequence[str], account: Optional[Account], variables: Dict[str, str], output: Any, **options: Any
 ) -> "subprocess.Popen[bytes]":
+    inherited = account.environment() if account else os.environ
     return subprocess.Popen(
-        argv,
+        [native(word) for word in argv],
         stdin=subprocess.DEVNULL,
         stdout=output,
         stderr=subprocess.STDOUT,
         cwd="/",
-        env={**(account.environment() if account else os.environ), **variables},
+        env={native(name): native(value) for name, value in {**inherited, **variables}.items()},
         preexec_fn=account.become if account else None,
         start_new_session=True,
         **options,

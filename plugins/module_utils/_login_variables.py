@@ -15,13 +15,21 @@ STARTUP_FILES = (".profile", ".bash_profile", ".bashrc")
 _VALUE = r"""(?:[\w/.:,+~=${}%-]|"[^"`\\(\[]*"|'[^']*')*"""
 _ENDS_IN_ACTIVATE = r"(?:(?<=/bin/activate)|(?<=/bin/activate[\"']))"
 _HARMLESS = re.compile(
-    rf"(?:(?:export +)?[A-Za-z_]\w*={_VALUE}|export +\w+|(?:source|\.) +{_VALUE}{_ENDS_IN_ACTIVATE})(?:[ \t]+#.*|\s*)$"
+    rf"(?:(?:export +)?[A-Za-z_]\w*={_VALUE}|(?:export|unset) +\w+|(?:source|\.) +{_VALUE}{_ENDS_IN_ACTIVATE})"
+    r";?(?:[ \t]+#.*|\s*)$"
 )
+_OPENS = re.compile(r"(?:^|;)\s*(?:if|case|for|while|until)\s|(?:^|[\s)])\{(?=\s|$)")
+_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?=[\s;]|$)")
 
 
 def harmless_lines(text: str) -> List[str]:
-    """Plain assignments and the activation of an environment. An indented line may hang on a condition."""
-    return [line for line in text.split("\n") if len(line) < 4096 and _HARMLESS.match(line)]
+    """Plain assignments and the activation of an environment, outside any condition, loop or function."""
+    lines, depth = [], 0
+    for line in (line for line in text.split("\n") if len(line) < 4096 and not line.lstrip().startswith("#")):
+        if depth == 0 and _HARMLESS.match(line):
+            lines.append(line)
+        depth = max(depth + len(_OPENS.findall(line)) - len(_CLOSES.findall(line)), 0)
+    return lines
 
 
 def login_variables(account: Account) -> Dict[str, str]:

@@ -47,6 +47,8 @@ def _python_of(command: List[str], path: str) -> Optional[str]:
         if command and os.path.basename(command[0]) == "env":
             command = [word for word in command[1:] if "=" not in word and not word.startswith("-")]
         program = shutil.which(command[0], path=path) if command else None
+        if command and program is None:
+            raise Refusal(f"The service cannot start: there is no {command[0]}. Correct its unit, or mount that drive.")
         if program is None or _PYTHON.match(os.path.basename(program)):
             return program
         first_line = Root().text(program, 256).split("\n")[0]
@@ -98,7 +100,7 @@ class Service:
                 if _PYTHON.match(os.path.basename(program)):
                     variables = parse_environ(read_text(f"/proc/{process}/environ") or "")
                     python = os.path.join(os.readlink(f"/proc/{process}/cwd"), program) if "/" in program else program
-                    return Start(variables, shutil.which(python, path=variables.get("PATH")))
+                    return Start(variables, _python_of([python], variables.get("PATH", os.defpath)))
         return None
 
     def _configured(self) -> Start:
@@ -132,9 +134,10 @@ class Service:
         return Start(variables, python, None if python else note)
 
     def start(self) -> Start:
-        found = None
-        # Without CAP_SYS_PTRACE, not even root may look into another user's process.
-        with contextlib.suppress(*([PermissionError] if os.getuid() == 0 else [])), Account(self.user).acting():
+        try:
             found = self._running()
+        except PermissionError:  # Without CAP_SYS_PTRACE, not even root may look into another user's process.
+            with Account(self.user).acting():
+                found = self._running()
         found = found or self._configured()
         return found._replace(variables={k: v for k, v in found.variables.items() if not _SYSTEMDS_OWN.match(k)})

@@ -56,7 +56,8 @@ def select(asked: Sequence[str], has_imports: bool) -> List[str]:
             raise Refusal(f"There is no check named {word!r}. Choose among: {', '.join(CHECKS)}.")
         chosen |= meant
     if has_imports:
-        chosen |= {f"training_after_imports_{device}" for device in ("cpu", "gpu") if f"training_{device}" in chosen}
+        devices = [device for device in ("cpu", "gpu") if f"training_{device}" in chosen] or ["cpu", "gpu"]
+        chosen |= {f"training_after_imports_{device}" for device in devices}
     if "magma" in chosen:
         chosen.add(GPU)  # It helps, but is not needed.
     chosen |= {need for name in chosen for need in CHECKS[name].needs}

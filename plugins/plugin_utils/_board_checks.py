@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..module_utils._swap_size import size_text
+from ..module_utils._versions import numbers
 from ..module_utils._wheel_size import megabytes
 from ._findings import Finding
 
@@ -23,7 +24,7 @@ def cuda_on_path(nvcc: str | None, cuda: Mapping[str, Any]) -> Finding:
     return Finding("cuda_on_path", "warning", f"{cuda['home']}/bin is not on the user's PATH", "cuda-not-on-path")
 
 
-def gpu_access(nodes: Mapping[str, bool], user: str, gpu_ran: bool, require_gpu: bool) -> Finding:
+def gpu_access(nodes: Mapping[str, bool], user: str, gpu_ran: bool, needs_gpu: bool) -> Finding:
     closed = [node for node, is_open in nodes.items() if not is_open]
     if not nodes:
         return Finding("gpu_access", "skipped", "the board shows none of a GPU's device nodes")
@@ -32,7 +33,7 @@ def gpu_access(nodes: Mapping[str, bool], user: str, gpu_ran: bool, require_gpu:
     reason = f"{user} cannot open {', '.join(closed)}"
     if gpu_ran:
         return Finding("gpu_access", "passed", f"{reason}, but kernels ran without that")
-    return Finding("gpu_access", "failed" if require_gpu else "warning", reason, "gpu-device-permission")
+    return Finding("gpu_access", "failed" if needs_gpu else "warning", reason, "gpu-device-permission")
 
 
 def free_space(free: Mapping[str, int]) -> Finding:
@@ -78,12 +79,13 @@ def l4t_release(l4t: str | None, jetpack: str | None) -> Finding:
 
 
 def board_checks(
-    found: Mapping[str, Any], facts: Mapping[str, Any], visit: Sequence[float], gpu_ran: bool, require_gpu: bool
+    found: Mapping[str, Any], facts: Mapping[str, Any], visit: Sequence[float], gpu_ran: bool, needs_gpu: bool
 ) -> list[Finding]:
-    board = found["board"]
+    board, uses_render = found["board"], numbers(facts["l4t"] or "") >= (36,)
+    nodes = {node: is_open for node, is_open in board["gpu_nodes"].items() if uses_render or "renderD" not in node}
     return [
         cuda_on_path(board["nvcc"], facts["cuda"]),
-        gpu_access(board["gpu_nodes"], found["user"], gpu_ran, require_gpu),
+        gpu_access(nodes, found["user"], gpu_ran, needs_gpu),
         free_space(board["free_bytes"]),
         disk_swap(board["disk_swap_bytes"], board["zram_bytes"], facts["memory_mb"]),
         clock(found["clock"], visit),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ._explain import explain, known_failure
+from ._sources import without_secrets
 
 ALARMS = ("failed", "warning")
 _EXPLAINED_CHARACTERS = 100_000
@@ -25,7 +26,7 @@ class Finding(NamedTuple):
         return {
             "name": self.name,
             "status": self.status,
-            "reason": self.reason,
+            "reason": self.reason and without_secrets(self.reason),
             "causes": causes,
             "seconds": self.seconds,
         }

@@ -21,9 +21,12 @@ class Examination:
     visit: Sequence[float]  # The controller's clock before and after.
     require_gpu: bool
 
+    @property
+    def _checks(self) -> dict[str, Mapping[str, Any]]:
+        return {check["name"]: check for check in self.found["computed"]["checks"]}
+
     def _worked(self, name: str) -> bool:
-        checks = self.found["computed"]["checks"]
-        return any(check["name"] == name and check["status"] in ("passed", "warning") for check in checks)
+        return self._checks.get(name, {}).get("status") in ("passed", "warning")
 
     def _alarm_for(self, package: str) -> str:
         return "failed" if package in self.found["required"] else "warning"
@@ -44,11 +47,14 @@ class Examination:
             return Finding(check, "passed", tried["version"])
         reason = f"{name} does not import ({tried['status']}): {tried['error']}"
         reason += "".join(f"\nIt does import after {', '.join(order['after'])}." for order in tried["import_order"])
+        is_absent, looked_closer = tried["status"] == "missing", self._checks.get(check, {})
+        alarm = "failed" if name in PAIR and not is_absent else self._alarm_for(name)
         if name in self.found["working_in_a_shell"]:
             reason += "\nIt does import for the same user outside the service."
-            return Finding(check, self._alarm_for(name), reason, "service-lacks-shell-environment")
-        is_absent = tried["status"] == "missing" and name not in PAIR
-        return Finding(check, self._alarm_for(name), reason, "package-not-installed" if is_absent else None)
+            return Finding(check, alarm, reason, "service-lacks-shell-environment")
+        if looked_closer.get("known_failure"):
+            return Finding(check, alarm, f"{reason}\n{looked_closer['reason']}", looked_closer["known_failure"])
+        return Finding(check, alarm, reason, "package-not-installed" if is_absent and name != "torch" else None)
 
     def _copies(self, name: str) -> Iterator[Finding]:
         """An environment's own copy is meant to win over the system's."""
@@ -96,6 +102,8 @@ class Examination:
                 continue  # The package's own finding says it.
             if name == GPU and status == "skipped" and self.require_gpu and self._worked("import_torch"):
                 status, reason = "failed", f"No GPU operation succeeded: {reason}"
+            elif name == GPU and self.gpu() == "passed":
+                status = "passed"  # It warns of a GPU that torch does not list, and the kernels have now run.
             elif name.endswith("_gpu") and status == "failed" and not self.require_gpu:
                 status = "warning"
             yield Finding(name, status, reason, check["known_failure"], check["seconds"])
@@ -107,7 +115,8 @@ class Examination:
             for finding in (self._import(name), *(self._copies(name) if name in PAIR else ()), *self._gpu_code(name))
         ]
         computed = {finding.name: finding for finding in self._computed()}
-        board = board_checks(self.found, self.facts, self.visit, self._worked(GPU), self.require_gpu)
+        needs_gpu = self.require_gpu and bool(self.found["computed"]["torch"]["cuda"])
+        board = board_checks(self.found, self.facts, self.visit, self._worked(GPU), needs_gpu)
         return [
             *(each for each in packages if each.name not in computed),
             self._cuda_build(),

@@ -93,19 +93,21 @@ def test_a_service_is_checked_with_its_own_user_variables_and_python(hand_built,
                 for name, unit in units.items()
             },
             "/etc/robot.env": "# mine\nNEEDED='two words'\nPATH=/home/robot/work/.venv/bin\n",
+            "/etc/systemd/system/gone.service": "[Service]\nExecStart=/gone/bin/python robot.py\n",
             "/srv/robot.py": "#!/usr/bin/env python\n",
             "/srv/wrapper": f"#!/bin/sh\nNEEDED='two words' {python} -c 'import time; time.sleep(9999)'\n",
         }
     )
     hand_built.root("install -m 660 -g video /dev/null /dev/nvmap; chmod 600 /etc/robot.env; systemctl start wrapped")
-    hosts = {name: reach(hand_built, jetson_verify_service=name) for name in (*units, "absent")}
+    hosts = {name: reach(hand_built, jetson_verify_service=name) for name in (*units, "absent", "gone")}
     hosts["own"] = reach(hand_built, ansible_user="robot", jetson_verify_service="wrapped.service")
     outcome, boards = verify(hosts)
 
-    assert set(outcome.failures) == {"bare", "absent"}, outcome.output
+    assert set(outcome.failures) == {"bare", "absent", "gone"}, outcome.output
     assert {(boards[name]["user"], boards[name]["python"]["executable"]) for name in units} == {("robot", python)}
     assert checks_of(boards["bare"])["import_torch"]["causes"][0]["id"] == "service-lacks-shell-environment"
     assert [checks_of(boards[name])["gpu_access"]["status"] for name in ("inline", "file")] == ["passed", "warning"]
+    assert "there is no /gone/bin/python" in outcome.failures["gone"]
     assert "systemd has no service absent.service" in outcome.failures["absent"]
 
 
@@ -125,11 +127,13 @@ def test_the_report_has_every_board_however_the_run_ends(hand_built, verify):
     assert in_turn == {"a": "warning", "b": "failed", "c": "not_checked"}
     stopped = statuses({"a": off, "b": good, "c": good}, "-e", "jetson_serial=2", "--tags=verify", playbook="site.yml")
     assert stopped == {"a": "unreachable", "b": "warning", "c": "not_checked"}
-    foreign = [{"hosts": "all", "gather_facts": False, "roles": ["edgeml.jetson.verify"]}]
-    assert statuses({"a": good, "b": bad, "c": off}, playbook=foreign) == {
+    all_but_d = {"role": "edgeml.jetson.verify", "when": "inventory_hostname != 'd'"}
+    foreign = [{"hosts": "all", "gather_facts": False, "roles": [all_but_d]}]
+    assert statuses({"a": good, "b": bad, "c": off, "d": good}, playbook=foreign) == {
         "a": "warning",
         "b": "failed",
         "c": "not_checked",
+        "d": "not_checked",
     }
 
 

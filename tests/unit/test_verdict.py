@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._check_table import CHECKS
 from ansible_collections.edgeml.jetson.plugins.module_utils._login_variables import harmless_lines
 from ansible_collections.edgeml.jetson.plugins.module_utils._service import parse_environment_file
 from ansible_collections.edgeml.jetson.plugins.module_utils._shell import Variables, environment_file
 
+from tests.boards import BUILD, PROJECT, run
 from tests.examinations import record
 
 CHECK, BOARD = "found.computed.checks", "found.board"
@@ -38,6 +41,7 @@ def alarms(changes, **options):
         {"imports.torch.gpu_verdict": "none", "imports.extra.gpu_verdict": "unproven"},
         {f"{BOARD}.gpu_nodes": {"/dev/dri/renderD128": False}},
         {f"{BOARD}.disk_swap_bytes": 0, "facts.memory_mb": 62000},
+        {f"{CHECK}.start_gpu": {"status": "warning", "reason": "torch lists only sm_80"}},
         {f"{BOARD}.nvcc": None, "facts.cuda.nvcc": False},
         {f"{BOARD}.l4t_packages": UNIFORM},
         {"found.clock": [1200, 1208]},
@@ -60,6 +64,10 @@ def test_no_false_alarm(changes):
             ("import_extra", "warning", "static-tls-block"),
         ),
         ({f"{CHECK}.import_torchvision": BOOM}, ("import_torchvision", "failed", None)),
+        (
+            {"found.required": ["torch"], "imports.torchvision.status": "error"},
+            ("import_torchvision", "failed", None),
+        ),
         (copies("/v2/torch", "/v/torch"), ("copies_torch", "failed", "user-site-or-wrong-interpreter")),
         (copies("/home/torch", "/usr/torch"), ("copies_torch", "warning", "user-site-or-wrong-interpreter")),
         ({f"{BOARD}.nvcc": None}, ("cuda_on_path", "warning", "cuda-not-on-path")),
@@ -95,13 +103,35 @@ def test_only_assignments_and_activations_are_taken_from_start_up_files():
         "export PATH=/usr/local/cuda/bin${PATH:+:${PATH}}",
         'export LD_LIBRARY_PATH="/a b:$LD_LIBRARY_PATH"  # CUDA',
         "PYTHONPATH=~/x",
-        "export PYTHONPATH",
+        "export PYTHONPATH;",
+        "unset PYTHONPATH",
         "source ~/env/bin/activate",
         '. "$HOME/my env/bin/activate"',
     ]
     others = ["roslaunch go", "A=1 roslaunch go", "A=$(go)", 'A="$(go)"', "A=`go`", "A=1;go", "A=1 && go", "  A=1"]
     others += ["source /opt/ros/setup.bash", "export A=1 > file", "A=<(go)", "A=1|go", "go; . x/bin/activate"]
-    assert harmless_lines("\n".join(others + harmless)) == harmless
+    others += ["cpu() {", "export A=", "}", "if false; then", "export A=", "fi", "if a; then b; fi", "f() { g; }"]
+    stock = Path("/etc/skel/.bashrc").read_text()
+    assert harmless_lines("\n".join([stock, *others, *harmless])) == harmless_lines(stock) + harmless
+
+
+def test_any_letter_reaches_a_child_under_python_3_6_in_the_c_locale():
+    program = "from ansible_collections.edgeml.jetson.plugins.module_utils._child import run_command as run; "
+    program += r"print(ascii(run(['sh', '-c', 'echo $V \u8bbe'], V='\xe9').output))"
+    done = run(BUILD / "python/3.6/bin/python", "-Bc", program, cwd=PROJECT / "collections", env={"LC_ALL": "C"})
+    assert done.stdout == "'\\xe9 \\u8bbe\\n'\n"
+
+
+def test_closed_device_nodes_are_blamed_only_where_they_can_be_the_cause():
+    closed = {**CPU_BUILD, f"{BOARD}.gpu_nodes": {"/dev/dri/renderD128": False}}
+    assert ("gpu_access", "warning", "gpu-device-permission") in alarms(closed)
+    assert "gpu_access" not in [name for name, _, _ in alarms({**closed, "facts.l4t": "35.4.1"})]
+    assert ("gpu_access", "failed", "gpu-device-permission") in alarms({**closed, "found.computed.torch.cuda": "12.6"})
+
+
+def test_no_password_reaches_the_report():
+    said = {"status": "failed", "reason": "https://me:secret@host/a.whl?token=secret is bad"}
+    assert "secret" not in str(record({f"{CHECK}.matmul_cpu": said})["checks"])
 
 
 def test_an_environment_file_is_read_as_systemd_reads_it():

@@ -243,7 +243,7 @@ The wrong torch:
       This torch has code for sm_80 but not for Orin's sm_87, and calls the GPU unsupported. On JetPack 7.2 owners run
       real work on such builds all the same. With a CUDA 12.6 build, a hard failure has followed the warning.
     fix: >-
-      Run verify.yml. If its GPU checks pass, the kernels that it tries do run here, and you can keep this torch. If
+      If the GPU checks of verify.yml pass, the kernels that it tries do run here, and you can keep this torch. If
       not, run site.yml for the build that suits this L4T release.
 
   - id: wheel-not-supported-on-platform
