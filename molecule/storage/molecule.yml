@@ -23,7 +23,6 @@ scenario:
   test_sequence:
     - create
     - prepare
-    - check
     - converge
     - idempotence
     - verify

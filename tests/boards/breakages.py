@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.boards import podman
-from tests.boards.board import STATE, Board
+from tests.boards.board import STATE, TRUST_STORE, Board
 from tests.cuda_tools import compile_extension
 from tests.plays import VENV
 from tests.real_torch import torch_python
@@ -16,7 +16,7 @@ IMAGE = "localhost/edgeml-jetson-healthy"
 SITE = f"{VENV}/lib/python3.10/site-packages"
 # The index has no CPU-only torch for x86-64, so conda-forge's build stands where that wheel would.
 CPU_BUILD = "/srv/cpu/lib/python3.10/site-packages"
-UNGUARDED_PIP = "PIP_CONFIG_FILE=/etc/pip.conf pip install --no-deps"
+UNGUARDED_PIP = f"PIP_CONFIG_FILE=/dev/null pip install --cert {TRUST_STORE} --no-deps"
 UNIT = "printf '[Service]\\nUser=jetson\\n{}\\n' | sudo tee /etc/systemd/system/robot.service"
 
 
@@ -75,6 +75,7 @@ def spoil():
     podman("commit", Board("healthy").container, IMAGE)
     for name, breakage in BREAKAGES.items():
         options = ("--ip", ADDRESSES[name], *(f"--volume={volume}" for volume in volumes))
+        Board(name).remove()
         Board(name).start("orin", *options, saved_image=IMAGE).ssh(breakage.command)
 
 
