@@ -73,6 +73,6 @@ def test_the_run_fails_and_changes_nothing(fleet):
 
 
 def test_programs_can_read_the_report(fleet):
-    assert "healthy" in jmespath.search("boards[?torch.magma == 'built_in'].name", fleet.report)
+    assert jmespath.search("boards[?torch.magma == 'absent'].name", fleet.report) == ["cpu-only", "shadowed"]
     suites = ElementTree.parse(FOLDER / "report/report.xml").getroot()
     assert {suite.get("name") for suite in suites if suite.get("failures") != "0"} == set(EXPECTED)
