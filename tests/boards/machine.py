@@ -111,7 +111,7 @@ class Machine(Remote):
         file = FOLDER / "pid"
         number = file.read_text().strip() if file.exists() else "none"
         command = Path(f"/proc/{number}/cmdline")
-        return int(number) if command.exists() and bytes(file) in command.read_bytes() else None
+        return int(number) if command.exists() and b"machine/pid" in command.read_bytes() else None
 
     def _await_exit(self):
         deadline = time.monotonic() + 300
