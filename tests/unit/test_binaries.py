@@ -82,7 +82,7 @@ def test_a_folder_names_what_it_cannot_read_and_goes_on(tmp_path):
         "cut.so: it is cut short or damaged",
         "gone.so: it cannot be read (No such file or directory)",
         "pipe.so: it is not a regular file",
-        "?.so: it is not an ELF file",
+        "\ufffd.so: it is not an ELF file",
     ]
 
 
