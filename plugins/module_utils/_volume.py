@@ -21,7 +21,7 @@ from ._volume_plan import VolumePlan, plan_mount
 NO_DRIVE = "There is no NVMe drive besides the system disk, so none is set up."
 # Of a new ext4, what is left beside the inode tables, the journal and root's reserve.
 _USABLE_SHARE = 0.9
-_OPTIONS = ["defaults", "noatime", "x-systemd.device-timeout=10s"]
+_OPTIONS = ["defaults", "noatime", "x-systemd.device-timeout=30s"]
 
 
 def _kernel_path(device: str) -> str:

@@ -76,6 +76,6 @@ def plan_mount(choice: Choice, machine: Machine, mount: str) -> VolumePlan:
     if line and "nofail" not in line.options:
         warnings.append(
             f"Your line for {place} in /etc/fstab lacks nofail, so the board will not finish booting without that "
-            "drive. Add nofail,x-systemd.device-timeout=10s to its options."
+            "drive. Add nofail,x-systemd.device-timeout=30s to its options."
         )
     return VolumePlan(choice, place, line, place in device.mounts, warnings)

@@ -129,7 +129,9 @@ class Machine(Remote):
             drives += ["-drive", f"file={self.disk(serial)},format=raw,if=none,id={serial},discard=unmap"]
             drives += ["-device", f"nvme,drive={serial},serial={serial}"]
         run(
-            *("qemu-system-x86_64", "-machine", "q35,accel=kvm:tcg", "-cpu", "Nehalem", "-m", 1024, "-nodefaults"),
+            *("qemu-system-x86_64", "-machine", "q35", "-cpu", "Nehalem", "-m", 1024, "-nodefaults"),
+            # A clock that counts instructions, as on a 1 GHz board, so that a busy host does not time a drive out.
+            *("-accel", "tcg", *(("-icount", "shift=0") if serials else ())),
             *("-kernel", FOLDER / "vmlinuz", "-append", COMMAND_LINE),
             *("-nic", f"user,model=virtio-net-pci,hostfwd=tcp:{self.address}:{self.port}-:22", *drives),
             *("-display", "none", "-serial", f"file:{FOLDER}/console", "-daemonize", "-pidfile", FOLDER / "pid"),

@@ -26,7 +26,7 @@ def volume(board, disk, **options):
 
 def assert_is_set_up(board, device, mount="/mnt/nvme", fstab=STOCK_FSTAB):
     uuid = run("blkid", "-p", "-o", "value", "-s", "UUID", device).stdout.strip()
-    options = "defaults,noatime,x-systemd.device-timeout=10s,nofail,x-edgeml.jetson=1"
+    options = "defaults,noatime,x-systemd.device-timeout=30s,nofail,x-edgeml.jetson=1"
     assert board.fstab.read_text() == f"{fstab}UUID={uuid} {mount} ext4 {options} 0 0\n"
     assert board.root(f"findmnt -no SOURCE {mount}").stdout == f"{device}\n"
 
