@@ -7,7 +7,6 @@ from typing import Any, Dict, List, Optional
 from ._changes import Changes
 from ._disk_contents import signatures
 from ._disk_scan import kernel_path, scan_disks
-from ._disks import is_named_by
 from ._errors import Refusal, last_lines
 from ._filesystems import read_mounts, refuse_unmounted, room_at
 from ._fstab import our_line, set_line, storage_lock
@@ -112,8 +111,7 @@ def _converge(plan: VolumePlan, changes: Changes) -> Dict[str, Any]:
         for tool in ("wipefs", "mkfs.ext4"):
             require_tool(tool)
     if choice.action == "erase":
-        doomed = choice.disk.devices if choice.device is choice.disk.whole else [choice.device]
-        set_line(lambda entry: any(is_named_by(entry.source, device) for device in doomed), None, changes)
+        set_line(lambda entry: choice.is_named_by(entry.source), None, changes)
     prepare_volume(choice, changes)
     if not changes.check_mode and (choice.action != "adopt" or not plan.is_mounted):
         await_node(result["device"])

@@ -28,6 +28,11 @@ class Choice(NamedTuple):
     device: Device
     action: str  # format, erase or adopt
 
+    def is_named_by(self, spec: str) -> bool:
+        """Whether this names the chosen device, or a partition of it."""
+        covered = self.disk.devices if self.device is self.disk.whole else [self.device]
+        return any(is_named_by(spec, device) for device in covered)
+
 
 def is_nvme(path: str) -> bool:
     return bool(re.fullmatch(r"/dev/nvme\d+n\d+", path))

@@ -48,9 +48,8 @@ def _refuse_taken(mount: str, choice: Choice, machine: Machine) -> None:
     other_place = "or set jetson_nvme_mount to another folder"
     if re.match(r"/($|(boot|dev|etc|proc|run|sys|tmp)(/|$))", mount):
         raise Refusal(f"{mount} belongs to the system. Set jetson_nvme_mount to a folder such as /mnt/nvme.")
-    doomed = choice.disk.devices if choice.device is choice.disk.whole else [choice.device]
     for entry in machine.fstab:
-        if entry.is_mount and entry.target == mount and not any(is_named_by(entry.source, d) for d in doomed):
+        if entry.is_mount and entry.target == mount and not choice.is_named_by(entry.source):
             raise Refusal(
                 f"/etc/fstab has another volume at {mount}: {entry.source}. If that drive is gone for good, take its "
                 f"lines out of /etc/fstab. Otherwise put it back, {other_place}."

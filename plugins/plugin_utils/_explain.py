@@ -34,10 +34,7 @@ class _Board:
         self._facts = facts.get("jetson") or facts
 
     def _fact(self, path: str) -> Any:
-        value = self._facts
-        for key in path.split("."):
-            value = value.get(key) if isinstance(value, Mapping) else None
-        return value
+        return values.nested(self._facts, path)
 
     def _meets(self, name: str, wanted: Any) -> bool | None:
         if name == "soc":

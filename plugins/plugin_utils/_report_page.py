@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from ._fleet import STATUSES, problems
 from ._report import printable
+from ._values import nested
 
 TEMPLATE = Path(__file__).parent / "data" / "report.html.j2"
 
@@ -19,9 +20,7 @@ def _shown(value: Any) -> Any:
 
 
 def _field(board: Mapping[str, Any], path: str) -> Any:
-    value: Any = board
-    for key in path.split("."):
-        value = value.get(key) if isinstance(value, Mapping) else None
+    value = nested(board, path)
     return "\N{EN DASH}" if value is None else value
 
 

@@ -28,6 +28,13 @@ def plain(value: Any) -> Any:
     return "".join(iter(str(value)))
 
 
+def nested(value: Any, path: str) -> Any:
+    """What a dotted path leads to, or None."""
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return value
+
+
 def text(name: str, value: Any) -> str | None:
     if value is None:
         return None
