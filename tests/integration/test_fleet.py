@@ -30,7 +30,7 @@ def test_files_are_fetched_and_dependencies_resolved_once(start, tmp_path, origi
 
     assert [outcome.text.count("Resolving the Python dependencies") for outcome in (first, second)] == [1, 0]
     assert len(origin.requests) == len(set(origin.requests)) == 2
-    assert "late: as jetson: torch ok, torchvision ok, numpy ok" in second.text
+    assert f"late: {VENV}/bin/python as jetson: torch ok, torchvision ok, numpy ok" in second.text
 
 
 def test_pip_killed_at_each_stage_is_finished_by_a_rerun(start, tmp_path):

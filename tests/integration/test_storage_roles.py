@@ -27,6 +27,7 @@ def site(board, tmp_path):
     return converge
 
 
+@pytest.mark.slow
 def test_a_fresh_board_with_a_full_card_and_a_drive_that_later_goes(board, site):
     disk = board.add_disk(1536)
     drive = {"jetson_nvme_device": disk.path, "jetson_swap_size": "64M"}
