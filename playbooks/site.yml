@@ -22,5 +22,6 @@
     - {role: edgeml.jetson.nvme, tags: [nvme]}
     - {role: edgeml.jetson.swap, tags: [swap]}
     - {role: edgeml.jetson.cuda, tags: [cuda]}
+    - {role: edgeml.jetson.magma, tags: [magma]}
     - {role: edgeml.jetson.pytorch, tags: [pytorch]}
     - {role: edgeml.jetson.verify, tags: [verify]}

@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..module_utils._swap_scan import Swap
-from ..plugin_utils._action import BoardAction, handed_on
+from ..plugin_utils._action import BoardAction
 from ..plugin_utils._budget import needs, refuse_shortfall, reserve_beside, room_after_swap
+from ..plugin_utils._plan_result import handed_on
 
 
 class ActionModule(BoardAction):
@@ -16,6 +17,6 @@ class ActionModule(BoardAction):
         if survey["storage"]["swap"]:
             swap = Swap.from_data(survey["storage"]["swap"])
             reserve = reserve_beside(swap, wanted, room)
-            room = room_after_swap(swap, self.read_settings()[0].swap_wish(reserve), room)
+            room = room_after_swap(swap, self.read_settings()[0].swap_wish(reserve, False), room)
         refuse_shortfall(wanted, room)
         return {**handed_on(earlier), "cleared": True, "reserve": reserve}

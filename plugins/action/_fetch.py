@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction, plan_result
+from ..plugin_utils._action import BoardAction
 from ..plugin_utils._inspection import check_gpu_code, inspector
+from ..plugin_utils._plan_result import plan_result
 from ..plugin_utils._planner import Knowledge, Planner
 from ..plugin_utils._resolve import Board
 from ..plugin_utils._store import Store

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..plugin_utils._action import BoardAction, handed_on, plan_result
+from ..plugin_utils._action import BoardAction
+from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
 from ..plugin_utils._planner import Knowledge, Planner, require_jetson
 from ..plugin_utils._store import Store
@@ -29,10 +30,7 @@ class ActionModule(BoardAction):
             "_survey", user=user, python=settings.python, nvme=settings.nvme, has_swap=settings.swap_size != 0, **places
         )["survey"]
         planner = Planner(settings, Knowledge(facts, login, survey, probe=None, files={}))
-        store = Store(settings.cache_dir)
-        planner.knowledge.files = {
-            file.origin: {"sha256": store.known_hash(file)} for file in planner.candidate_files()
-        }
+        planner.learn_hashes(Store(settings.cache_dir).known_hash)
         if planner.pair.needs_probe():
             tried = self.run_module(
                 "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=user

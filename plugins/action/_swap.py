@@ -19,7 +19,7 @@ class ActionModule(BoardAction):
                 self.warn(note)
             return {key: done[key] for key in ("path", "size_bytes", "short_of_space")}
         # Check mode: the module would look at the empty mount point, and not at the drive.
-        predicted = plan_swap(swap, self.read_settings()[0].swap_wish(earlier["reserve"]))
+        predicted = plan_swap(swap, self.read_settings()[0].swap_wish(earlier["reserve"], plan["swap"]["build"]))
         for warning in predicted.warnings:
             self.warn(warning)
         changes = [f"make {swap.file.path} with {size_text(predicted.size)}"] if predicted.size else []

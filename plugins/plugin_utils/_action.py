@@ -1,6 +1,5 @@
 """What the action plugins share."""
 
-import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,8 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._errors import Refusal
-from . import _plan_text as plan_text
 from . import _values as values
 from ._findings import Finding
-from ._planner import Planner
 from ._report import printable
 from ._report_files import DEFAULT_FOLDER, report_folder
 from ._settings import DEFAULTS, Settings, read_settings
@@ -82,33 +79,3 @@ class BoardAction(ActionBase):
 
     def warn(self, text: str) -> None:
         Display().warning(printable(f"{self.board}: {text}"))
-
-
-def handed_on(earlier: dict[str, Any]) -> dict[str, Any]:
-    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged", "reserve")}
-
-
-def plan_result(planner: Planner, key: str) -> dict[str, Any]:
-    """A board that can have no torch still has a plan for the other roles, so its refusal is data here."""
-    plan, facts = planner.board_plan(), planner.knowledge.facts
-    cells, notes, cautions, refusal = plan_text.board_cells(facts), [], list(facts["warnings"]), None
-    try:
-        torch_plan, files = planner.torch_plan()
-    except Refusal as error:
-        refusal = str(error)
-    else:
-        plan.update(torch_plan)
-        cells.update(plan_text.cells(planner, plan))
-        notes = plan_text.notes(planner, plan, files)
-        cautions += plan_text.warnings(planner, plan)
-        refusal = plan_text.build_refusal(plan["build"]) if plan["build"] else None
-    return {
-        "key": key,
-        "knowledge": dataclasses.asdict(planner.knowledge),
-        "plan": plan,
-        "refusal": planner.knowledge.survey["storage"]["refusal"] or refusal,
-        "cleared": False,
-        "reserve": 0,
-        "cautions": cautions,
-        "jetson_report": {"cells": cells, "notes": [*notes, *cautions], "record": {"facts": facts}},
-    }

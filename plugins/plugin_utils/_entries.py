@@ -1,15 +1,11 @@
 """Entries of the version map, ours and the user's alike."""
 
-import hashlib
-import os
-import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import yaml
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -19,27 +15,11 @@ from ..module_utils._apt_rules import check_names
 from ..module_utils._errors import Refusal
 from ..module_utils._hardware_tables import COMPUTE_CAPABILITIES, SOC_ALIASES
 from . import _values as values
+from ._files import FILE_KEYS, File, parse_file
 from ._wheel_names import WheelName
 
 MAP_FILE = Path(__file__).parent / "data" / "version_map.yml"
-_FILE_KEYS = {"filename", "urls", "url", "sha256", "path", "index"}
 _ENTRY_KEYS = set("l4t socs default cuda cudnn torch torchvision apt libraries constraints notes source".split())  # noqa: SIM905
-
-
-@dataclass(frozen=True)
-class File:
-    """A wheel or an archive, and where to get it."""
-
-    filename: str
-    urls: tuple[str, ...] = ()
-    sha256: str | None = None
-    path: str | None = None
-    index: bool = False
-
-    @property
-    def origin(self) -> str:
-        """Tells apart files of one name, where no hash does."""
-        return hashlib.sha256(f"{self.filename} {self.path or self.urls[:1]}".encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -69,46 +49,8 @@ class Entry:
         return [self.torch, self.torchvision] if self.torchvision else [self.torch]
 
 
-def _mapping(name: str, value: Any, keys: set[str]) -> Mapping[str, Any]:
-    if not isinstance(value, Mapping):
-        raise Refusal(f"{name} must be a mapping with keys from: {', '.join(sorted(keys))}.")
-    if unknown := sorted(str(key)[:80] for key in value if key not in keys):
-        raise Refusal(f"{name} has the unknown key {unknown[0]!r}. The keys are: {', '.join(sorted(keys))}.")
-    return value
-
-
-def _url_path(name: str, url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https", "file"):
-            return unquote(parts.path)
-    except ValueError:
-        pass
-    raise Refusal(f"{name} has an address that is not http, https or file. For a file on the controller, use path.")
-
-
-def _file(name: str, given: Mapping[str, Any], search_folders: Sequence[str]) -> File:
-    urls = values.texts(f"{name}.urls", given.get("urls")) + values.texts(f"{name}.url", given.get("url"))
-    url_paths = [_url_path(name, url) for url in urls]
-    path = values.text(f"{name}.path", given.get("path"))
-    index = bool(values.flag(f"{name}.index", given.get("index") or False))
-    if not (urls or path or index):
-        raise Refusal(f"{name} does not say where to get the file. Give urls, path or index: true.")
-    if path:
-        places = [os.path.abspath(os.path.join(folder, os.path.expanduser(path))) for folder in (".", *search_folders)]
-        path = next(filter(os.path.exists, places), places[0])
-    filename = values.text(f"{name}.filename", given.get("filename"))
-    filename = filename or posixpath.basename(path or next(iter(url_paths), ""))
-    if not filename or "/" in filename or filename.startswith("."):
-        raise Refusal(f"{name} needs a filename, without any folder.")
-    sha256 = (values.text(f"{name}.sha256", given.get("sha256")) or "").lower().removeprefix("sha256:")
-    if sha256 and not re.fullmatch(r"[0-9a-f]{64}", sha256):
-        raise Refusal(f"{name}.sha256 must be 64 hexadecimal digits, in quotes. sha256sum prints them.")
-    return File(filename, tuple(urls), sha256 or None, path, index)
-
-
 def _wheel(name: str, project: str, given: Mapping[str, Any], search_folders: Sequence[str]) -> Wheel:
-    file = _file(name, given, search_folders)
+    file = parse_file(name, given, search_folders)
     wheel_name = WheelName.parse(file.filename)
     if wheel_name.project != project:
         raise Refusal(f"{name} names {file.filename}, which is not a wheel of {project}.")
@@ -141,9 +83,9 @@ def _cuda(name: str, value: Any) -> str | None:
 
 
 def parse_entry(name: str, value: Any, search_folders: Sequence[str] = ()) -> Entry:
-    given = _mapping(name, value, _ENTRY_KEYS)
-    torch = _mapping(f"{name}.torch", given.get("torch"), _FILE_KEYS | {"version"})
-    vision = _mapping(f"{name}.torchvision", given.get("torchvision") or {}, _FILE_KEYS | {"version", "tag"})
+    given = values.mapping(name, value, _ENTRY_KEYS)
+    torch = values.mapping(f"{name}.torch", given.get("torch"), FILE_KEYS | {"version"})
+    vision = values.mapping(f"{name}.torchvision", given.get("torchvision") or {}, FILE_KEYS | {"version", "tag"})
     tag = values.text(f"{name}.torchvision.tag", vision.get("tag"))
     values.version(f"{name}.torchvision.tag", tag)
     l4t, default = _range(f"{name}.l4t", given.get("l4t")), given.get("default")
@@ -163,7 +105,9 @@ def parse_entry(name: str, value: Any, search_folders: Sequence[str] = ()) -> En
         cudnn=str(cudnn.major) if cudnn else None,
         apt=apt,
         libraries=[
-            _file(f"{name}.libraries", _mapping(f"{name}.libraries", library, _FILE_KEYS - {"index"}), search_folders)
+            parse_file(
+                f"{name}.libraries", values.mapping(f"{name}.libraries", library, FILE_KEYS - {"index"}), search_folders
+            )
             for library in values.items(f"{name}.libraries", given.get("libraries"))
         ],
         constraints=values.requirements(f"{name}.constraints", given.get("constraints")),

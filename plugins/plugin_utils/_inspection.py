@@ -23,7 +23,8 @@ from ..module_utils._gpu_code import TORCHVISION_OPERATORS, parse_capability, to
 from ..module_utils._libraries import is_shared_library
 from ..module_utils._versions import leading, numbers
 from ..module_utils._wheel_size import installed_bytes
-from ._entries import Entry, File
+from ._entries import Entry
+from ._files import File
 from ._resolve import Board
 from ._store import Store
 from ._wheel_names import WheelName, mismatch

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading
-from ._entries import Entry, File, Wheel
+from ._entries import Entry, Wheel
+from ._files import File
 from ._keep import may_need_its_owners_shell, torch_works, torchvision_works
 
 _TO_REPLACE = "set jetson_pytorch_version to replace it with a matching pair."

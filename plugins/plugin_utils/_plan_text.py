@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ._entries import File
+from ._files import File
 from ._planner import Planner
 
 

@@ -1,13 +1,14 @@
 """A board's plan: a pure function of its facts, the variables, the version map and what is known about the files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading, numbers
 from ._cuda_plan import plan_cuda
-from ._entries import Entry, File, Wheel, pip_for
+from ._entries import Entry, Wheel, pip_for
+from ._files import File
 from ._pair import Pair
 from ._resolve import Board, Choice, choose, constraints_of, known_bounds
 from ._settings import Settings
@@ -52,9 +53,10 @@ class Planner:
         self.entry = self.choice.entry if self.choice else None
         self.pair = Pair(self.venv, self.entry, settings.version is not None, self.sha256_of)
 
-    def candidate_files(self) -> list[File]:
+    def learn_hashes(self, known_hash: Callable[[File], str | None]) -> None:
         entry = self.entry
-        return [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
+        files = [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
+        self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in files}
 
     def sha256_of(self, file: File) -> str | None:
         """A hash that this controller lacks may be on record on the board."""
@@ -139,6 +141,7 @@ class Planner:
                 "size": "auto" if settings.swap_size is None else f"{settings.swap_size}B",
                 "path": survey["storage"]["swap_path"],
                 "zram": settings.zram,
+                "build": False,  # Until preflight elects this board to compile torch.
             },
             "staging": survey["staging"],
             "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},

@@ -16,7 +16,9 @@ from ..module_utils._swap_plan import SwapWish
 from ..module_utils._swap_size import parse_size
 from ..module_utils._torch_check import select
 from . import _values as values
+from ._build_settings import Extension, extensions, source_places
 from ._entries import Entry, user_entries
+from ._files import File
 from ._report_files import DEFAULT_FOLDER
 
 DEFAULTS: dict[str, Any] = {
@@ -38,6 +40,12 @@ DEFAULTS: dict[str, Any] = {
     "jetson_pytorch_wheels": [],
     "jetson_pytorch_packages": [],
     "jetson_pytorch_jupyter": False,
+    "jetson_pytorch_replace_in_use": False,
+    "jetson_pytorch_build": False,
+    "jetson_pytorch_extensions": [],
+    "jetson_magma_enabled": False,
+    "jetson_build_sources": [],
+    "jetson_build_jobs": "auto",
     "jetson_verify_packages": [],
     "jetson_verify_require_gpu": True,
     "jetson_verify_python": None,
@@ -67,6 +75,12 @@ class Settings:
     wheels: list[Entry]
     packages: list[str]
     jupyter: bool
+    replace_in_use: bool
+    build_torch: bool
+    extensions: list[Extension]
+    magma: bool
+    source_places: dict[tuple[str, str], File]
+    build_jobs: int | None  # None for auto.
     verify_packages: list[str]
     require_gpu: bool
     verify_python: str | None
@@ -75,8 +89,8 @@ class Settings:
     verify_import_first: list[str]
     verify_timeout: int
 
-    def swap_wish(self, reserve: int) -> SwapWish:
-        return SwapWish(self.swap_size, self.zram == "disable", reserve=reserve)
+    def swap_wish(self, reserve: int, build: bool) -> SwapWish:
+        return SwapWish(self.swap_size, self.zram == "disable", build, reserve)
 
 
 def _seconds(name: str, value: Any) -> int:
@@ -84,6 +98,13 @@ def _seconds(name: str, value: Any) -> int:
     if not (word.isascii() and word.isdigit() and len(word) < 7):
         raise Refusal(f"{name} is {str(value)[:80]!r}. Give a whole number of seconds, below a million.")
     return int(word)
+
+
+def _jobs(name: str, value: Any) -> int | None:
+    word = str(value).strip().lower()
+    if word != "auto" and not re.fullmatch(r"[1-9][0-9]{0,2}", word):
+        raise Refusal(f"{name} is {str(value)[:80]!r}. Give auto, or a number from 1 to 999.")
+    return None if word == "auto" else int(word)
 
 
 def _packages(name: str, value: Any) -> list[str]:
@@ -160,6 +181,12 @@ def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = 
         wheels=user_entries(*given("jetson_pytorch_wheels"), search_folders),
         packages=_packages(*given("jetson_pytorch_packages")),
         jupyter=bool(values.flag(*given("jetson_pytorch_jupyter"))),
+        replace_in_use=bool(values.flag(*given("jetson_pytorch_replace_in_use"))),
+        build_torch=bool(values.flag(*given("jetson_pytorch_build"))),
+        extensions=extensions(*given("jetson_pytorch_extensions"), search_folders),
+        magma=bool(values.flag(*given("jetson_magma_enabled"))),
+        source_places=source_places(*given("jetson_build_sources"), search_folders),
+        build_jobs=_jobs(*given("jetson_build_jobs")),
         verify_packages=values.names(*given("jetson_verify_packages")),
         require_gpu=bool(values.flag(*given("jetson_verify_require_gpu"))),
         verify_python=values.text(*given("jetson_verify_python")),

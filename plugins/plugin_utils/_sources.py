@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from ..module_utils._errors import Refusal, last_lines
-from ._entries import File
+from ._files import File
 from ._wheel_names import WheelName
 
 MAX_FILE_BYTES = 8 << 30

@@ -13,7 +13,7 @@ from typing import Any
 from ..module_utils._changes import read_text, write_atomically
 from ..module_utils._errors import Refusal
 from ..module_utils._hashes import file_sha256
-from ._entries import File
+from ._files import File
 from ._sources import sources, without_secrets
 
 FORMAT = "v1"

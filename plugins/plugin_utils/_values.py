@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -72,12 +73,30 @@ def items(name: str, value: Any) -> list[Any]:
     return found
 
 
+def mapping(name: str, value: Any, keys: set[str]) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise Refusal(f"{name} must be a mapping with keys from: {', '.join(sorted(keys))}.")
+    if unknown := sorted(str(key)[:80] for key in value if key not in keys):
+        raise Refusal(f"{name} has the unknown key {unknown[0]!r}. The keys are: {', '.join(sorted(keys))}.")
+    return value
+
+
 def texts(name: str, value: Any) -> list[str]:
     return [word for item in items(name, value) if (word := text(name, item))]
 
 
 def names(name: str, value: Any) -> list[str]:
     return [word for line in texts(name, value) for word in line.replace(",", " ").split()]
+
+
+def arguments(name: str, value: Any) -> list[str]:
+    """A list's items as they are, or one line split as a shell would split it. Nothing in it is expanded."""
+    if not isinstance(value, str) or value.lstrip().startswith("["):
+        return texts(name, value)
+    try:
+        return shlex.split(text(name, value) or "")
+    except ValueError:
+        raise Refusal(f"{name} has a quote that is not closed. Close it, or give a list.") from None
 
 
 def requirements(name: str, value: Any) -> list[str]:

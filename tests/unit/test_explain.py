@@ -15,7 +15,6 @@ from ansible_collections.edgeml.jetson.plugins.filter.resolve import resolve
 from ansible_collections.edgeml.jetson.plugins.module_utils._apt_lock import Patience
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.module_utils._imports import import_status
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import File
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._explain import (
     FAILURES_FILE,
     WEIGHTS,
@@ -23,6 +22,7 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._explain import (
     known_failures,
     patterns_of,
 )
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._pasted import MAX_CHARACTERS
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._phrases import expression
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store

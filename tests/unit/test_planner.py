@@ -1,8 +1,8 @@
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._action import plan_result
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import MB, needs, refuse_shortfall
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan_result import plan_result
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Knowledge, Planner
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
 

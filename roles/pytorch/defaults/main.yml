@@ -10,3 +10,8 @@ jetson_pytorch_activate: auto
 jetson_pytorch_wheels: []
 jetson_pytorch_packages: []
 jetson_pytorch_jupyter: false
+jetson_pytorch_replace_in_use: false
+jetson_pytorch_build: false
+jetson_pytorch_extensions: []
+jetson_build_sources: []
+jetson_build_jobs: auto

@@ -42,3 +42,23 @@ argument_specs:
         type: bool
         default: false
         description: Whether to register the environment as a Jupyter kernel.
+      jetson_pytorch_replace_in_use:
+        type: bool
+        default: false
+        description: Whether to replace a torch that a running program has loaded. With false, the board is refused.
+      jetson_pytorch_build:
+        type: bool
+        default: false
+        description: Whether to compile torch from a release tag.
+      jetson_pytorch_extensions:
+        type: raw
+        default: []
+        description: CUDA extensions to compile, each a git tag, an archive or a folder on the controller.
+      jetson_build_sources:
+        type: raw
+        default: []
+        description: Other places for the source of torch, torchvision or MAGMA, such as a fork or a local copy.
+      jetson_build_jobs:
+        type: raw
+        default: auto
+        description: How many compiler jobs a build starts with. With auto, as many as the board's memory allows.

@@ -1,0 +1,91 @@
+"""A file that the store can fetch, as the version map and the variables describe one."""
+
+import hashlib
+import os
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from ..module_utils._errors import Refusal
+from . import _values as values
+
+FILE_KEYS = {"filename", "urls", "url", "sha256", "path", "index"}
+SOURCE_KEYS = {"urls", "url", "sha256", "path", "git", "tag"}
+
+
+@dataclass(frozen=True)
+class File:
+    """A wheel, an archive, a folder or a git tag, and where to get it."""
+
+    filename: str
+    urls: tuple[str, ...] = ()
+    sha256: str | None = None
+    path: str | None = None
+    index: bool = False
+    git: str | None = None
+    tag: str | None = None
+    build: str | None = None  # The key of the build that makes it.
+
+    @property
+    def origin(self) -> str:
+        """Tells apart files of one name, where no hash does."""
+        place = f"{self.git} {self.tag}" if self.git else self.path or self.urls[:1]
+        return self.build or hashlib.sha256(f"{self.filename} {place}".encode()).hexdigest()
+
+
+def _url_path(name: str, url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https", "file"):
+            return unquote(parts.path)
+    except ValueError:
+        pass
+    raise Refusal(f"{name} has an address that is not http, https or file. For a file on the controller, use path.")
+
+
+def _found(path: str, search_folders: Sequence[str]) -> str:
+    places = [os.path.abspath(os.path.join(folder, os.path.expanduser(path))) for folder in (".", *search_folders)]
+    return next(filter(os.path.exists, places), places[0])
+
+
+def _sha256(name: str, value: Any) -> str | None:
+    sha256 = (values.text(name, value) or "").lower().removeprefix("sha256:")
+    if sha256 and not re.fullmatch(r"[0-9a-f]{64}", sha256):
+        raise Refusal(f"{name} must be 64 hexadecimal digits, in quotes. sha256sum prints them.")
+    return sha256 or None
+
+
+def parse_file(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
+    urls = values.texts(f"{name}.urls", given.get("urls")) + values.texts(f"{name}.url", given.get("url"))
+    url_paths = [_url_path(name, url) for url in urls]
+    path = values.text(f"{name}.path", given.get("path"))
+    index = bool(values.flag(f"{name}.index", given.get("index") or False))
+    if not (urls or path or index):
+        raise Refusal(f"{name} does not say where to get the file. Give urls, path or index: true.")
+    path = path and _found(path, search_folders)
+    filename = values.text(f"{name}.filename", given.get("filename"))
+    filename = filename or posixpath.basename(path or next(iter(url_paths), ""))
+    if not filename or "/" in filename or filename.startswith("."):
+        raise Refusal(f"{name} needs a filename, without any folder.")
+    return File(filename, tuple(urls), _sha256(f"{name}.sha256", given.get("sha256")), path, index)
+
+
+def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
+    """Source code: a git tag, an archive or a folder."""
+    git, elsewhere = values.text(f"{name}.git", given.get("git")), [k for k in ("urls", "url", "path") if given.get(k)]
+    if not git and not elsewhere:
+        raise Refusal(f"{name} does not say where the source is. Give git and tag, urls, or path.")
+    if not git:
+        return parse_file(name, given, search_folders)
+    if elsewhere:
+        raise Refusal(f"{name} has both git and {elsewhere[0]}. Give one of the two.")
+    tag = (values.text(f"{name}.tag", given.get("tag")) or "").removeprefix("refs/tags/")
+    if not re.fullmatch(r"\w[\w./+@-]*", tag, re.ASCII):
+        raise Refusal(f"{name} needs a tag, such as v1.0.0. A branch moves, so it would not build the same twice.")
+    git = git.removeprefix("git+") if re.match(r"[^/]*:", git) else _found(git, search_folders)
+    project = re.split(r"[/:]", git.rstrip("/"))[-1].removesuffix(".git")
+    sha256 = _sha256(f"{name}.sha256", given.get("sha256"))
+    return File(f"{project}-{tag.replace('/', '-')}.tar", sha256=sha256, git=git, tag=tag)

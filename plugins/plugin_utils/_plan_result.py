@@ -1,0 +1,38 @@
+"""The plan as the tasks hand it on, in the registered variable __jetson."""
+
+import dataclasses
+from typing import Any
+
+from ..module_utils._errors import Refusal
+from . import _plan_text as plan_text
+from ._planner import Planner
+
+
+def handed_on(earlier: dict[str, Any]) -> dict[str, Any]:
+    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged", "reserve")}
+
+
+def plan_result(planner: Planner, key: str) -> dict[str, Any]:
+    """A board that can have no torch still has a plan for the other roles, so its refusal is data here."""
+    plan, facts = planner.board_plan(), planner.knowledge.facts
+    cells, notes, cautions, refusal = plan_text.board_cells(facts), [], list(facts["warnings"]), None
+    try:
+        torch_plan, files = planner.torch_plan()
+    except Refusal as error:
+        refusal = str(error)
+    else:
+        plan.update(torch_plan)
+        cells.update(plan_text.cells(planner, plan))
+        notes = plan_text.notes(planner, plan, files)
+        cautions += plan_text.warnings(planner, plan)
+        refusal = plan_text.build_refusal(plan["build"]) if plan["build"] else None
+    return {
+        "key": key,
+        "knowledge": dataclasses.asdict(planner.knowledge),
+        "plan": plan,
+        "refusal": planner.knowledge.survey["storage"]["refusal"] or refusal,
+        "cleared": False,
+        "reserve": 0,
+        "cautions": cautions,
+        "jetson_report": {"cells": cells, "notes": [*notes, *cautions], "record": {"facts": facts}},
+    }
