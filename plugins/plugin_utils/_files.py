@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -28,6 +28,7 @@ class File:
     git: str | None = None
     tag: str | None = None
     build: str | None = None  # The key of the build that makes it.
+    variable: str = "jetson_pytorch_wheels"  # Where a user can name another copy.
 
     @property
     def origin(self) -> str:
@@ -78,8 +79,9 @@ def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[s
     git, elsewhere = values.text(f"{name}.git", given.get("git")), [k for k in ("urls", "url", "path") if given.get(k)]
     if not git and not elsewhere:
         raise Refusal(f"{name} does not say where the source is. Give git and tag, urls, or path.")
+    variable = name.partition("[")[0]
     if not git:
-        return parse_file(name, given, search_folders)
+        return replace(parse_file(name, given, search_folders), variable=variable)
     if elsewhere:
         raise Refusal(f"{name} has both git and {elsewhere[0]}. Give one of the two.")
     tag = (values.text(f"{name}.tag", given.get("tag")) or "").removeprefix("refs/tags/")
@@ -88,4 +90,4 @@ def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[s
     git = git.removeprefix("git+") if re.match(r"[^/]*:", git) else _found(git, search_folders)
     project = re.split(r"[/:]", git.rstrip("/"))[-1].removesuffix(".git")
     sha256 = _sha256(f"{name}.sha256", given.get("sha256"))
-    return File(f"{project}-{tag.replace('/', '-')}.tar", sha256=sha256, git=git, tag=tag)
+    return File(f"{project}-{tag.replace('/', '-')}.tar", sha256=sha256, git=git, tag=tag, variable=variable)

@@ -1,4 +1,4 @@
-"""The ways to get a file onto the controller: a path, an address or the package index."""
+"""The ways to get a file onto the controller: a path, an address, a git tag or the package index."""
 
 import glob
 import importlib.util
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from ..module_utils._errors import Refusal, last_lines
 from ._files import File
+from ._packing import pack_folder, pack_git_tag
 from ._wheel_names import WheelName
 
 MAX_FILE_BYTES = 8 << 30
@@ -25,6 +26,9 @@ def without_secrets(text: str) -> str:
 
 
 def _copy(path: str, target: Path) -> None:
+    if os.path.isdir(path):
+        pack_folder(path, target)
+        return
     if not os.path.isfile(path):
         raise Refusal("there is no such file on the controller")
     if os.path.getsize(path) > MAX_FILE_BYTES:
@@ -87,5 +91,7 @@ def sources(file: File) -> Iterator[tuple[str, Callable[[Path], None]]]:
         yield file.path, partial(_copy, file.path)
     for url in file.urls:
         yield url, partial(_download, url)
+    if file.git and file.tag:
+        yield file.git, partial(pack_git_tag, file.git, file.tag)
     if file.index:
         yield "the package index", partial(_from_index, file)

@@ -14,6 +14,7 @@ from ..module_utils._changes import read_text, write_atomically
 from ..module_utils._errors import Refusal
 from ..module_utils._hashes import file_sha256
 from ._files import File
+from ._packing import folder_sha256
 from ._sources import sources, without_secrets
 
 FORMAT = "v1"
@@ -81,6 +82,8 @@ class Store:
             return file.sha256
         if file.path and os.path.isfile(file.path):
             return file_sha256(file.path)
+        if file.path and os.path.isdir(file.path):
+            return folder_sha256(file.path)
         return (self._read("pins", file.origin) or {}).get("sha256")
 
     def _wrong_hash(self, file: File, expected: str, found: str) -> Refusal:
@@ -88,7 +91,7 @@ class Store:
             return Refusal(f"it has the wrong hash: its sha256 is {found}, not {expected}")
         return Refusal(
             f"it has changed: its sha256 is {found}, but the first download's was {expected}. If you trust the new "
-            "file, give its sha256 in an entry of jetson_pytorch_wheels"
+            f"file, give its sha256 in an entry of {file.variable}"
         )
 
     def obtain(
@@ -116,8 +119,17 @@ class Store:
                 if not file.sha256 and not file.path:
                     self._write("pins", file.origin, {"filename": file.filename, "sha256": found})
                 return {**contents, "sha256": found}
-        way_out = "Run again, or give a good address or a local copy with jetson_pytorch_wheels."
+        way_out = f"Run again, or give a good address or a local copy with {file.variable}."
         raise Refusal("\n".join([f"No usable {file.filename} could be had.", *problems, way_out]))
+
+    def built(self, key: str) -> dict[str, Any] | None:
+        """What the build with this key made, if the file is still there."""
+        record: dict[str, Any] | None = self._read("builds", key)
+        return record if record and self.path_of(record["sha256"]).is_file() else None
+
+    def add_built(self, key: str, path: Path, record: dict[str, Any]) -> None:
+        self.add(path, record["sha256"])
+        self._write("builds", key, record)
 
     def dependency_set(self, kind: Any, make: Callable[[Path], list[dict[str, str]]]) -> list[dict[str, str]]:
         """The wheels for one kind of board. The first to ask makes them, as files named by hash in the given folder."""
