@@ -8,7 +8,6 @@ from ..plugin_utils._inspection import check_gpu_code, inspector
 from ..plugin_utils._plan_result import plan_result
 from ..plugin_utils._planner import Knowledge, Planner
 from ..plugin_utils._resolve import Board
-from ..plugin_utils._store import Store
 
 
 class ActionModule(BoardAction):
@@ -17,7 +16,7 @@ class ActionModule(BoardAction):
         if earlier["refusal"]:
             raise Refusal(earlier["refusal"])
         settings, key = self.read_settings()
-        planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), Store(settings.cache_dir)
+        planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), settings.store()
         facts, entry = planner.knowledge.facts, planner.entry
         board = Board(facts["l4t"], facts["soc"], facts["machine"], planner.python)
         capability = facts["gpu"]["compute_capability"]

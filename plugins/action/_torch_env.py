@@ -4,12 +4,11 @@ from typing import Any
 
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._installer import Installer
-from ..plugin_utils._store import Store
 
 
 class ActionModule(BoardAction):
     def act(self) -> dict[str, Any]:
-        earlier, store = self.registered("__jetson"), Store(self.read_settings()[0].cache_dir)
+        earlier, store = self.registered("__jetson"), self.read_settings()[0].store()
         done = Installer(self, store).converge(earlier["plan"], earlier["knowledge"]["facts"])
         if problem := done.get("unfit_torchvision"):
             self.warn(f"The prebuilt torchvision does not work with this torch ({problem}), so one is compiled.")

@@ -10,7 +10,7 @@ import tarfile
 import time
 import zipfile
 import zlib
-from typing import IO, Callable, Iterator, List, NamedTuple, Optional, Tuple
+from typing import Any, Callable, Iterator, List, NamedTuple, Optional, Tuple
 
 from ._errors import Refusal
 from ._names import native
@@ -27,7 +27,7 @@ class Member(NamedTuple):
     is_executable: bool
     time: float
     link: Optional[str]
-    open: Callable[[], Optional[IO[bytes]]]
+    open: Callable[[], Any]
 
 
 def _tar_members(path: str) -> Iterator[Member]:
@@ -82,7 +82,7 @@ def unpack_tree(archive: str, folder: str) -> None:
             links.append((member.link, path))
             continue
         with open(path, "wb") as file:
-            shutil.copyfileobj(member.open(), file)  # type: ignore[misc]
+            shutil.copyfileobj(member.open(), file)
         os.chmod(path, 0o755 if member.is_executable else 0o644)
         # make compares these, and a board with no clock battery can be years behind.
         os.utime(path, (now, max(min(member.time, now), _EARLIEST_TIME)))

@@ -20,6 +20,7 @@ from ._build_settings import Extension, extensions, source_places
 from ._entries import Entry, user_entries
 from ._files import File
 from ._report_files import DEFAULT_FOLDER
+from ._store import Store
 
 DEFAULTS: dict[str, Any] = {
     "jetson_user": None,
@@ -88,6 +89,9 @@ class Settings:
     verify_checks: list[str]
     verify_import_first: list[str]
     verify_timeout: int
+
+    def store(self) -> Store:
+        return Store(self.cache_dir)
 
     def swap_wish(self, reserve: int, build: bool) -> SwapWish:
         return SwapWish(self.swap_size, self.zram == "disable", build, reserve)
