@@ -17,20 +17,18 @@ set(version @VERSION@)
 if(version VERSION_LESS 2.9 AND NOT GPU_TARGET MATCHES "sm_(53|62|70|71|80)")
   message(FATAL_ERROR "GPU_TARGET must contain one or more of Fermi, Kepler, Maxwell, Pascal, Volta, Turing, Ampere")
 endif()
-if(CUDA_TOOLKIT_ROOT_DIR)
+if(version VERSION_LESS 2.7)
   set(CMAKE_CUDA_COMPILER ${CUDA_TOOLKIT_ROOT_DIR}/bin/nvcc)
+  string(REPLACE "sm_" "" CMAKE_CUDA_ARCHITECTURES "${GPU_TARGET}")
 endif()
-string(REPLACE "sm_" "" CMAKE_CUDA_ARCHITECTURES "${GPU_TARGET}")
 project(MAGMA CXX CUDA)
 configure_file(include/magma_config.h.in include/magma_config.h)
 include_directories(${CMAKE_BINARY_DIR}/include include sparse/include ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 file(GLOB sources control/*.cpp interface_cuda/*.cpp src/*.cpp magmablas/*.cu)
 add_library(magma ${sources})
 add_library(magma_sparse sparse/free.cpp)
+set_property(TARGET magma_sparse PROPERTY CUDA_STANDARD 14)
 target_link_libraries(magma_sparse magma)
-if(NOT version VERSION_LESS 2.9)
-  set_target_properties(magma magma_sparse PROPERTIES VERSION ${version} SOVERSION 2)
-endif()
 add_executable(testing_zgetrf testing/testing_zgetrf.cpp)
 install(TARGETS magma magma_sparse LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 file(GLOB headers include/*.h sparse/include/*.h ${CMAKE_BINARY_DIR}/include/*.h)
@@ -123,6 +121,7 @@ def magma_project(folder, version="2.9.0"):
 TORCH_SETUP = """\
 import os, shutil, subprocess
 from setuptools import Distribution, setup
+from setuptools.command.install import install
 
 version = os.environ.get("PYTORCH_BUILD_VERSION", "2.5.0a0+gitunknown")
 if not os.path.exists("build/build.ninja"):
@@ -141,7 +140,14 @@ class Compiled(Distribution):
         return True
 
 
-setup(name="torch", version=version, packages=["torch"], package_data={"torch": ["lib/*.so"]}, distclass=Compiled)
+class Install(install):  # Python 3.6 would put the package under purelib/ in the wheel.
+    def finalize_options(self):
+        super().finalize_options()
+        self.install_lib = self.install_platlib
+
+
+contents = {"packages": ["torch"], "package_data": {"torch": ["lib/*.so"]}}
+setup(name="torch", version=version, distclass=Compiled, cmdclass={"install": Install}, **contents)
 """
 TORCH_CMAKE = """\
 cmake_minimum_required(VERSION 3.18)

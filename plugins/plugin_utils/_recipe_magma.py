@@ -35,6 +35,12 @@ _CLOCK_RATE = Edit(
     "[&] { int khz = 0; cudaDeviceGetAttribute( &khz, cudaDevAttrClockRate, dev ); return khz; }()",
     "reads the GPU's clock rate as CUDA 13 requires",
 )
+_SPARSE_AS_CXX_17 = Edit(
+    "CMakeLists.txt",
+    r"(TARGET magma_sparse PROPERTY CUDA_STANDARD )1[14]\b",
+    r"\g<1>17",
+    "compiles the sparse library as C++17, which CUDA 13.2 requires",
+)
 
 # Shared libraries are made only if every one of these has -fPIC, Fortran's too. The Makefile sets no soname.
 _MAKE_INC = """\
@@ -102,6 +108,8 @@ def _cmake_steps(version: str, platform: Platform) -> list[Step]:
         options["CUDA_TOOLKIT_ROOT_DIR"] = "{cuda}"
     else:
         options["CMAKE_CUDA_COMPILER"] = "{cuda}/bin/nvcc"
+        # GPU_TARGET alone can lose to the default that CMake has cached by the time it is read.
+        options["CMAKE_CUDA_ARCHITECTURES"] = platform.arch.removeprefix("sm_")
     if numbers(platform.cuda) >= (13,):
         options["CMAKE_CXX_STANDARD"] = "17"
     defined = [f"-D{name}={value}" for name, value in options.items()]
@@ -124,7 +132,7 @@ def _version_and_edits(platform: Platform, torch_version: str) -> tuple[str, lis
     if cuda < (13,):
         return "2.9.0", []
     # PyTorch up to 2.12 stops compiling at a MAGMA whose minor version has two digits.
-    return ("2.9.0", [_CLOCK_RATE]) if numbers(torch_version) < (2, 13) else ("2.10.0", [])
+    return ("2.9.0", [_CLOCK_RATE, _SPARSE_AS_CXX_17]) if numbers(torch_version) < (2, 13) else ("2.10.0", [])
 
 
 def magma_recipe(platform: Platform, torch_version: str) -> Recipe:

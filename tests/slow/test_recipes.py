@@ -67,7 +67,7 @@ def object_times(work):
 def test_magma_leaves_two_libraries_for_the_gpu_and_resumes(tmp_path, platform, cuda):
     recipe, out = build_magma(tmp_path, platform, cuda), tmp_path / "out"
     assert binary_info(str(out / "lib/libmagma.so"))["sass"] == [platform.arch]
-    assert re.search(r"soname: \[libmagma\.so", run("readelf", "-d", out / "lib/libmagma.so").stdout)
+    assert "soname: [libmagma.so]" in run("readelf", "-d", out / "lib/libmagma.so").stdout
     assert {path.name.split(".")[0] for path in (out / "lib").iterdir()} == {"libmagma", "libmagma_sparse"}
     assert {"magma.h", "magma_v2.h", "magma_config.h", "magmasparse.h"} == set(os.listdir(out / "include"))
 
@@ -94,13 +94,15 @@ def prepare_torch(recipe, work, python, cuda=True):
     write_tree(work, {"cudnn/libcudnn.so.9": shared_library("libcudnn.so.9")})
     run(BUILD / f"python/{python}/bin/python3", "-m", "venv", work / "venv")
     if python == "3.6":
-        run(work / "venv/bin/pip", "install", "--upgrade", "pip")
+        run(work / "venv/bin/pip", "install", "pip==21.3.1")
         run(work / "venv/bin/pip", "install", *recipe.packages)
     else:
         run(TOOLS / "uv", "pip", "install", "--python", work / "venv/bin/python", *recipe.packages)
 
 
-@pytest.mark.parametrize(("release", "platform", "with_magma"), [("2.5.0", ORIN, True), ("1.10.0", NANO, False)])
+@pytest.mark.parametrize(
+    ("release", "platform", "with_magma"), [("2.5.0", ORIN._replace(python="3.12"), True), ("1.10.0", NANO, False)]
+)
 def test_torch_leaves_one_wheel_for_the_gpu(tmp_path, release, platform, with_magma):
     if with_magma:
         build_magma(tmp_path / "first", platform)
@@ -118,7 +120,7 @@ def test_torch_leaves_one_wheel_for_the_gpu(tmp_path, release, platform, with_ma
     found = binary_info(str(wheel))
     assert found["sass"] == [platform.arch]
     assert "libcudnn.so.9" in found["needed"]
-    assert ("libmagma.so.2" in found["needed"]) == with_magma
+    assert ("libmagma.so" in found["needed"]) == with_magma
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
     script = "import ctypes, torch; c = ctypes.CDLL('torch/lib/libtorch_cuda.so')\n"

@@ -99,7 +99,7 @@ def test_every_edit_matches_its_sample_and_refuses_a_changed_one(tmp_path, recip
     for edit in recipe.edits:
         text = changed = (tmp_path / edit.file).read_text()
         assert edit.applied_to(text) != text
-        for word in "device_prop;", "1024", "__aarch64__", "arches", "32", "_shfl", "clockRate":
+        for word in "device_prop;", "1024", "__aarch64__", "arches", "32", "_shfl", "clockRate", "STANDARD":
             changed = changed.replace(word, "other")
         with pytest.raises(Refusal, match=f"does not apply: {edit.file}"):
             edit.applied_to(changed)
@@ -139,8 +139,8 @@ def test_the_summary_stops_a_build(old, new, meaning):
         (XAVIER_4, "1.10.0", "v2.6.1", 1, None),
         (XAVIER_5, "2.1.0a0+41361538.nv23.06", "v2.9.0", 0, "3.18"),
         (ORIN, "2.14.1", "v2.9.0", 0, "3.18"),
-        (THOR, "2.12.1+cu130", "v2.9.0", 1, "3.18"),
-        (THOR, torch_release(None, None, THOR, None), "v2.9.0", 1, "3.18"),
+        (THOR, "2.12.1+cu130", "v2.9.0", 2, "3.18"),
+        (THOR, torch_release(None, None, THOR, None), "v2.9.0", 2, "3.18"),
         (THOR, "2.14.1+cu130", "v2.10.0", 0, "3.18"),
     ],
 )
