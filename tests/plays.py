@@ -75,8 +75,7 @@ def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collect
             cmdline=" ".join(arguments) or None,
             envvars=environment,
             quiet=True,
-            cancel_callback=lambda: False,  # Without one, it takes over SIGINT and SIGTERM for good.
-            **options,
+            **{"cancel_callback": lambda: False, **options},  # Without one, it takes over SIGINT and SIGTERM for good.
         )
         with runner.stdout as stdout:
             output = re.sub(r"\x1b\[[0-9;]*m", "", stdout.read())

@@ -13,9 +13,16 @@ from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback import CallbackBase
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._election import announcements
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._findings import Finding
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import fleet_report, problems
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import PLAN_COLUMNS, RESULT_COLUMNS, Row, render
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import (
+    PLAN_COLUMNS,
+    RESULT_COLUMNS,
+    Row,
+    printable,
+    render,
+)
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._values import plain
 
@@ -34,6 +41,7 @@ class CallbackModule(CallbackBase):
         self._columns: tuple[str, ...] = RESULT_COLUMNS
         self._is_our_play = False
         self._folders: set[str] = set()
+        self._builds: dict[str, list[dict[str, Any]]] = {}
 
     def _record(self, event: Any, ending: str | None = None) -> None:
         if not self._is_our_play:
@@ -54,6 +62,8 @@ class CallbackModule(CallbackBase):
             }
         )
         row.notes += report.get("notes", [])
+        if self._columns == PLAN_COLUMNS and (ending or "builds" in report):
+            self._builds[host.get_name()] = report.get("builds", [])
         if ending and not report.get("is_recorded"):
             said = "\n".join(str(result[key]) for key in ("msg", "module_stderr") if result.get(key))
             name = "connection" if ending == "unreachable" else plain(event.task_name).rpartition(" : ")[2]
@@ -84,6 +94,7 @@ class CallbackModule(CallbackBase):
         for board in report["boards"]:
             self._rows[board["name"]].cells["Result"] = _RESULTS.get(board["status"], board["status"])
         lines = [render(dict(sorted(self._rows.items())), self._columns, problems(report["boards"]))]
+        lines += map(printable, announcements(self._builds))
         lines += [write_report(report, Path(folder)) for folder in sorted(self._folders)]
         is_for_a_program = "json" in str(constants.config.get_config_value("DEFAULT_STDOUT_CALLBACK"))
         self._display.display("\n\n".join(lines), stderr=is_for_a_program)

@@ -17,6 +17,11 @@ from ._venv import Environment
 _USUAL = (*PAIR, "numpy")
 
 
+def _extensions(environment: Optional[Environment]) -> List[str]:
+    present, names = (environment.distributions(), environment.state.get("extensions", [])) if environment else ({}, [])
+    return list(filter(None, (import_name(present[name]) if name in present else name for name in names)))
+
+
 def _packages(environment: Optional[Environment], named: Sequence[str]) -> Tuple[List[str], List[str]]:
     """Those that must import, and those that are only reported."""
     if environment is None:
@@ -54,15 +59,16 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
     interpreter = run_probe(python, _probes.python_version, account=account, timeout=timeout).answer or {}
     environment = Environment(subject.venv, interpreter["version"]) if subject.venv and interpreter else None
     required, others = _packages(environment, options["packages"])
+    extensions = _extensions(environment)
+    required += extensions
     names = list(dict.fromkeys([*required, *others]))
 
     computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
     is_usual = set(names) <= set(_USUAL)
     known = _already_imported(computed) if is_usual else {}
     order = "none" if len(known) == len(PAIR) or not interpreter else "unrelated"
-    imports = import_statuses(
-        python, names, timeout, account, facts["gpu"]["compute_capability"], order, known if order == "none" else {}
-    )
+    capability, tried = facts["gpu"]["compute_capability"], known if order == "none" else {}
+    imports = import_statuses(python, names, timeout, account, capability, order, tried, extensions)
     failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
     return {
         "user": account.name,

@@ -39,20 +39,22 @@ def import_status(
 
 
 class _Importer:
-    def __init__(self, python: str, timeout: float, account: Optional[Account]) -> None:
-        self.python, self.timeout, self.account = python, timeout, account
+    def __init__(self, python: str, timeout: float, account: Optional[Account], after_torch: Sequence[str]) -> None:
+        self.python, self.timeout, self.account, self.after_torch = python, timeout, account, after_torch
         self._seconds: Dict[str, float] = {}
         self._files = PackageFiles()
 
     def alone(self, name: str, others: Sequence[str]) -> Dict[str, Any]:
         start = time.monotonic()
-        found = import_status(self.python, name, self.timeout, self.account, others=others)
+        earlier = ["torch"] if name in self.after_torch else []
+        found = import_status(self.python, name, self.timeout, self.account, earlier, others)
         self._seconds[name] = time.monotonic() - start
         return found
 
     def in_turn(self, names: Sequence[str]) -> Dict[str, Any]:
         timeout = self.timeout + round(sum(self._seconds[name] for name in names))
-        return import_status(self.python, names[-1], timeout, self.account, earlier=names[:-1])
+        order = [each for name in names for each in (["torch", name] if name in self.after_torch else [name])]
+        return import_status(self.python, order[-1], timeout, self.account, earlier=order[:-1])
 
     def _gpu_code(self, tried: Dict[str, Any], places: Dict[str, Any]) -> GpuCode:
         # torch's own list is the better one, since its files can also hold parts of cuDNN for other GPUs.
@@ -111,13 +113,15 @@ def import_statuses(
     compute_capability: Optional[str] = None,
     import_order: str = "unrelated",
     already_tried: Optional[Dict[str, Dict[str, Any]]] = None,
+    after_torch: Sequence[str] = (),
 ) -> Dict[str, Any]:
+    """after_torch names extensions, whose libraries cannot find torch's until it is imported."""
     _refuse_bad_input(python, names, timeout)
     capability = parse_capability(compute_capability) if compute_capability else None
     if account:
         account.require_reachable()
     names = list(dict.fromkeys(name.strip() for name in names))
-    importer = _Importer(python, timeout, account)
+    importer = _Importer(python, timeout, account, after_torch)
     alone = {name: (already_tried or {}).get(name) or importer.alone(name, names) for name in names}
     reports = {name: importer.report(name, tried, capability) for name, tried in alone.items()}
     if import_order != "none":

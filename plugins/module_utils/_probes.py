@@ -21,6 +21,7 @@ def interpreter() -> "Dict[str, Any]":
     import os
     import platform
     import sys
+    import sysconfig
 
     def has(module: str) -> bool:
         try:
@@ -32,6 +33,7 @@ def interpreter() -> "Dict[str, Any]":
         "version": platform.python_version(),
         "glibc": (os.confstr("CS_GNU_LIBC_VERSION") or "").split(" ")[-1],
         "has_venv": has("venv"),
+        "has_headers": os.path.exists(os.path.join(sysconfig.get_config_var("INCLUDEPY"), "Python.h")),
         # pip relies on distutils until Python 3.10, and Ubuntu packages it apart.
         "lacks_distutils": sys.version_info[:2] < (3, 10) and not has("distutils.core"),
     }
@@ -83,6 +85,23 @@ def driver_capability() -> "Dict[str, Any]":
         or driver.cuDeviceGetAttribute(ctypes.byref(minor), minor_attribute, device)
     )
     return {} if failed else {"capability": f"{major.value}.{minor.value}"}
+
+
+def torchvision_operators() -> "Dict[str, Any]":
+    """A torchvision that was built for another torch may import, and fail only when an operator is called."""
+    import importlib
+
+    try:
+        torch = importlib.import_module("torch")
+    except Exception:
+        return {"problem": None}  # No fault of torchvision's.
+    try:
+        operators = getattr(importlib.import_module("torchvision"), "ops", None)
+        if operators:
+            operators.nms(torch.tensor([[0.0, 0.0, 1.0, 1.0]]), torch.tensor([1.0]), 0.5)
+    except Exception as error:
+        return {"problem": f"{type(error).__name__}: {error}"[:300]}
+    return {"problem": None}
 
 
 def torch_product(device: str) -> "Dict[str, Any]":

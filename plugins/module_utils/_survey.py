@@ -7,6 +7,8 @@ from typing import Any, Dict, List, Optional
 
 from . import _probes
 from ._account import Account
+from ._build_folder import describe_builds
+from ._build_tools import describe_tools
 from ._changes import read_text
 from ._child import run_probe
 from ._data_dir import DEFAULT_DATA_DIR
@@ -14,7 +16,9 @@ from ._detect import SYSTEM_PYTHON
 from ._distributions import PAIR, brings_own_cuda, fingerprint
 from ._errors import Refusal
 from ._filesystems import bytes_under, outlasts_a_reboot
+from ._in_use import programs_using
 from ._libraries import unpacked_libraries
+from ._magma import installed_magmas
 from ._root import Root
 from ._storage_survey import Storage
 from ._swap import FILE_NAME
@@ -38,7 +42,7 @@ def _interpreter(python: str, account: Account, way_out: str) -> Dict[str, Any]:
     outcome = run_probe(executable, _probes.interpreter, account=account)
     if outcome.answer is None:
         raise Refusal(f"{python} is no working Python 3.6 or later ({outcome.problem}). {way_out}")
-    return dict(outcome.answer, executable=executable)
+    return dict(outcome.answer, executable=executable, base_executable=os.path.realpath(executable))
 
 
 def _is_finished_environment(path: str) -> bool:
@@ -84,7 +88,7 @@ def _packages(environment: Environment) -> Dict[str, Any]:
             "intact": environment.is_intact(present[name]),
             "brings_cuda": brings_own_cuda(present[name].requires),
         }
-        for name in PAIR
+        for name in dict.fromkeys([*PAIR, *environment.state["packages"]])
         if name in present
     }
 
@@ -127,6 +131,7 @@ def survey(
     pip = environment.distributions().get("pip")
     move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    places["builds"] = os.path.join(data, "builds")
     places["storage"] = move["to"] if move else storage
     return {
         "user": user,
@@ -144,11 +149,21 @@ def survey(
             "packages": _packages(environment),
             "pip": list(numbers(pip.version or "")) if pip and fingerprint(pip) else [],
             "libraries": unpacked_libraries(environment),
+            "site_packages": environment.site_packages,
+            "torch": {"identity": environment.torch_identity(), "cuda": environment.torch_cuda()},
+            "in_use": programs_using(environment.site_packages),
         },
         "toolkits": {
-            found.version: {"compat": bool(found.compat_folder), "libraries": _library_names(found.library_folder)}
+            found.version: {
+                "nvcc": found.nvcc,
+                "compat": bool(found.compat_folder),
+                "libraries": _library_names(found.library_folder),
+            }
             for found in find_toolkits(Root(), [])
         },
+        "tools": describe_tools(),
+        "builds": describe_builds(places["builds"]),
+        "magmas": installed_magmas(data),
         "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
         "room": {name: drives.room_at(place) for name, place in places.items()},
         "storage": drives.summary(_absolute(swap_path or os.path.join(data, FILE_NAME), account), has_swap),

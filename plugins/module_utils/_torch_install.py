@@ -4,7 +4,7 @@ import copy
 import os
 import re
 import tempfile
-from typing import Any, Dict, List, Sequence
+from typing import Any, Dict, List, Optional, Sequence
 
 from ._account import Account
 from ._changes import Changes, read_text, write_atomically
@@ -12,10 +12,12 @@ from ._distributions import PAIR, fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
 from ._hashes import file_sha256
+from ._in_use import programs_using, refuse_in_use
 from ._libraries import library_folder, unpack
 from ._local_fact import record_environment
 from ._pip import Pip, without_address
 from ._staging import Staging, refuse_without_room
+from ._torch_probe import torchvision_problem
 from ._torch_settings import write_settings
 from ._torch_target import Target
 from ._venv import STATE_FILE
@@ -23,14 +25,33 @@ from ._venv_move import finish_earlier_move, move_environment
 from ._versions import numbers
 
 
-def _record(target: Target, changes: Changes) -> None:
-    plan, environment = target.plan, target.environment
-    environment.state.update(recipe=plan["recipe"], without_torchvision="torchvision" not in target.pair_versions())
+def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]:
+    """Once per pair, and only where there is a source to fall back on. The record tells the next plan."""
+    environment = target.environment
+    record = environment.state["packages"].get("torchvision")
+    if not (target.plan["may_build_torchvision"] and record and "built_for" not in record) or changes.check_mode:
+        return None
+    pair = [environment.torch_identity(), record["origin"], record["sha256"]]
+    if environment.state.get("trial", {}).get("pair") == pair:
+        return None
+    problem = torchvision_problem(environment, target.account)
+    environment.state["trial"] = {"pair": pair, "problem": problem}
+    return problem
+
+
+def _record(target: Target, changes: Changes) -> Dict[str, Any]:
+    plan, environment, own = target.plan, target.environment, target.own_versions()
+    problem = _try_prebuilt_torchvision(target, changes)
+    environment.state.update(recipe=plan["recipe"], without_torchvision="torchvision" not in own)
+    environment.state.pop("extensions", None)
+    environment.state.update({"extensions": sorted(set(own) - set(PAIR))} if set(own) - set(PAIR) else {})
     with target.account.acting():
         changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
-    versions = {name: target.pair_versions().get(name) for name in PAIR}
+    versions = {name: own.get(name) for name in PAIR}
     used = {"python": plan["python"]["version"], "cuda": plan["recipe"]["cuda"], "user": plan["user"]}
-    record_environment(environment.path, {**versions, **used, "interpreter": environment.python}, changes)
+    if not plan["is_for_a_build"]:
+        record_environment(environment.path, {**versions, **used, "interpreter": environment.python}, changes)
+    return {"pending": False, "unfit_torchvision": problem}
 
 
 def _is_satisfied(target: Target) -> bool:
@@ -77,10 +98,10 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
         write_settings(target, changes)
         if _is_satisfied(target):
             environment.state["requirements"] = plan["requirements"]
-            _record(target, changes)
+            recorded = _record(target, changes)
             if os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
                 staging.close()
-            return {"pending": False}
+            return recorded
 
     names = [file["filename"] for file in files]
     if not changes.begin(f"install {', '.join([*names, 'Python dependencies'])} in {environment.path}"):
@@ -120,15 +141,14 @@ def _working_pip(target: Target, staging: Staging) -> Pip:
 def resolve(target: Target) -> Dict[str, Any]:
     staging = Staging(target.plan["staging"])
     pip = _working_pip(target, staging)
-    names = pip.resolve(target.requirements(), target.constraints(), target.pair_versions(), staging.resolved)
+    names = pip.resolve(target.requirements(), target.constraints(), target.own_versions(), staging.resolved)
     files = [{"filename": name, "sha256": file_sha256(os.path.join(staging.resolved, name))} for name in names]
     return {"folder": staging.resolved, "files": files}
 
 
-def _unpin_torch(target: Target) -> None:
-    """A prebuilt torchvision may pin the release that our torch is a snapshot of. pip would then fetch that release."""
-    vision = target.environment.distributions()["torchvision"]
-    path = os.path.join(vision.folder, "METADATA")
+def _unpin_torch(target: Target, name: str) -> None:
+    """A package may pin the release that our torch is a snapshot of. pip would then fetch that release."""
+    path = os.path.join(target.environment.distributions()[name].folder, "METADATA")
     pin = r"^Requires-Dist: torch(?![\w.-])[^;\n]*$"
     write_atomically(path, re.sub(pin, "Requires-Dist: torch", read_text(path) or "", flags=re.MULTILINE))
 
@@ -136,6 +156,7 @@ def _unpin_torch(target: Target) -> None:
 def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
     environment, wheel = target.environment, target.plan["install"][name]
     record = {"sha256": wheel["sha256"], "origin": wheel["origin"], "fingerprint": None}
+    record.update({"built_for": wheel["built_for"]} if "built_for" in wheel else {})
     before = copy.deepcopy(environment.state)
     environment.state["packages"][name] = record
     if name == "torch":
@@ -144,8 +165,8 @@ def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
     try:
         pip.install(["--force-reinstall", "--no-deps", path])
         with target.account.acting():
-            if name == "torchvision":
-                _unpin_torch(target)
+            if name != "torch":
+                _unpin_torch(target, name)
             record["fingerprint"] = fingerprint(environment.distributions()[name])
     except Refusal:
         environment.state = before  # pip has put the old package back.
@@ -196,6 +217,8 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
         archive = staging.checked(library)
         with target.account.acting():
             unpack(archive, library_folder(environment, library["sha256"]))
+    if not plan["replace_in_use"]:  # Again, since a build may have taken hours.
+        refuse_in_use(list(wheels), programs_using(environment.site_packages))
     refuse_without_room([*wheels.values(), *paths], environment.path)
 
     _mark_installing(target)
@@ -208,6 +231,6 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
     _install_dependencies(target, pip, paths)
     os.sync()  # The record must not reach the card before the files that it vouches for.
     environment.state.update(installing=False, requirements=plan["requirements"])
-    _record(target, changes)
+    recorded = _record(target, changes)
     staging.close()
-    return {}
+    return recorded

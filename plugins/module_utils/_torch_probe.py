@@ -2,14 +2,13 @@
 
 import glob
 import os
-from typing import Any, Dict
+from typing import Any, Dict, Optional
 
 from . import _probes
 from ._account import Account, gpu_groups
 from ._binaries import are_cpu_only, read_file
-from ._changes import read_text
 from ._child import run_probe
-from ._gpu_code import TORCHVISION_OPERATORS, torch_cuda_release
+from ._gpu_code import TORCHVISION_OPERATORS
 from ._imports import import_status
 from ._venv import Environment
 
@@ -29,12 +28,25 @@ def _is_cpu_only(package_file: str) -> bool:
     return are_cpu_only([read_file(path, path) for path in operators])
 
 
+def torchvision_problem(environment: Environment, account: Account) -> Optional[str]:
+    """Why torchvision does not work with this torch. None where it does, or where that cannot be told."""
+    outcome = run_probe(environment.python, _probes.torchvision_operators, account=account, timeout=TIMEOUT_SECONDS)
+    if outcome.answer or outcome.timed_out or outcome.signal == "SIGKILL":
+        return (outcome.answer or {}).get("problem")
+    return (
+        outcome.problem
+        if import_status(environment.python, "torch", TIMEOUT_SECONDS, account)["status"] == "ok"
+        else None
+    )
+
+
 def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
     """For the choice between keeping and replacing, so with the groups that the user is about to get."""
     account = Account(user)
     account.groups += [group.gr_gid for group in gpu_groups()]
     vision = import_status(environment.python, "torchvision", TIMEOUT_SECONDS, account)
     vision["cpu_only"] = bool(vision["path"]) and _is_cpu_only(vision["path"])
-    version_file = read_text(os.path.join(environment.site_packages, "torch", "version.py")) or ""
-    torch = dict(_gpu_product(environment, account), built_with_cuda=bool(torch_cuda_release(version_file)))
+    problem = torchvision_problem(environment, account) if vision["status"] == "ok" else None
+    vision.update({"status": "error", "error": problem} if problem else {})
+    torch = dict(_gpu_product(environment, account), built_with_cuda=bool(environment.torch_cuda()))
     return {"torch": torch, "torchvision": vision}

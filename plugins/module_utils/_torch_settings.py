@@ -8,6 +8,7 @@ from typing import List, Optional
 from . import _startup
 from ._changes import Changes
 from ._cuda_setup import chosen_toolkit
+from ._distributions import PAIR
 from ._guard import as_one_word, constraints_file, declare_opencv, guard_pair
 from ._libraries import library_folder, real_libraries, remove_others
 from ._shell import Variables, cuda_variables, environment_file, service_values, shell_script, write_profile
@@ -29,6 +30,9 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
     }
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
+    if target.plan["borrows"]:  # That environment's own start-up file then runs.
+        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan['borrows']!a})\n")
+        return
     changes.write(f"{stem}.py", f"{_STARTUP_SOURCE}\n\nstart(\n{call})\n")
     changes.write(f"{stem}.pth", f"import {STARTUP_MODULE}\n")
 
@@ -60,7 +64,7 @@ def write_settings(target: Target, changes: Changes) -> None:
     with target.account.acting():
         _write_startup(target, compat, libraries, changes)
         remove_others(environment, libraries, changes)
-        guard_pair(environment, target.constraints(), list(target.pair_versions()), changes)
+        guard_pair(environment, target.constraints(), [name for name in target.own_versions() if name in PAIR], changes)
         declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
         changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(for_service))
     activation = shell_script(for_shell, only_user=target.account.name) if target.activates else None

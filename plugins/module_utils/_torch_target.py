@@ -30,7 +30,7 @@ class Target:
         self.has_other_torch = True
         self.opencv: Optional[OpenCV] = None
         self._sees_jetpack = self.owned and plan["is_system_python"]
-        if self.owned:
+        if self.owned and not plan["is_for_a_build"]:
             self._look_at_system_python()
 
     def _look_at_system_python(self) -> None:
@@ -63,12 +63,13 @@ class Target:
         unpacked = unpacked_libraries(self.environment)
         return [library for library in self.plan["recipe"]["libraries"] if library["sha256"] not in unpacked]
 
-    def pair_versions(self) -> Dict[str, str]:
+    def own_versions(self) -> Dict[str, str]:
+        """The pair and the extensions, which must never come from an index."""
         versions = {**self.plan["keep"], **{name: wheel["version"] for name, wheel in self.plan["install"].items()}}
-        return {name: versions[name] for name in PAIR if name in versions}
+        return {name: versions[name] for name in dict.fromkeys([*PAIR, *sorted(versions)]) if name in versions}
 
     def constraints(self) -> List[str]:
-        lines = [f"{name}=={version}" for name, version in self.pair_versions().items()]
+        lines = [f"{name}=={version}" for name, version in self.own_versions().items()]
         lines += self.plan["recipe"]["constraints"]
         if self._sees_jetpack and not self._asks_for("numpy"):
             if self.opencv and self.opencv.built_for_numpy_1:
@@ -78,11 +79,11 @@ class Target:
         return list(dict.fromkeys(lines))
 
     def requirements(self) -> List[str]:
-        """Everything but the pair itself."""
+        """Everything but the pair and the extensions themselves."""
         present = self.environment.distributions()
         lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
         lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
         # Older torch uses numpy and setuptools without saying so, and Ubuntu's packaging is too old for setuptools.
         lines += ["numpy", "setuptools", "packaging"] if self.owned else ["numpy"]
         lines += self.plan["requirements"]
-        return sorted({line for line in lines if requirement_name(line) not in PAIR})
+        return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

@@ -1,5 +1,6 @@
 """The target environment: where its parts lie, and our record of what we put there."""
 
+import glob
 import hashlib
 import json
 import os
@@ -13,6 +14,7 @@ from ._changes import read_text, write_atomically
 from ._child import run_command
 from ._distributions import Distribution, fingerprint, installed
 from ._errors import Refusal, last_lines
+from ._gpu_code import torch_cuda_release
 from ._versions import leading
 
 STATE_FORMAT = 1
@@ -65,6 +67,19 @@ class Environment:
             return False
         recorded = self.state["packages"].get(distribution.name, {}).get("fingerprint")
         return recorded is not None and recorded == fingerprint(distribution)
+
+    def torch_identity(self) -> Optional[str]:
+        """The same on every board with the same build of torch. What is compiled against it is keyed by this."""
+        torch = self.distributions().get("torch")
+        if torch and self.is_intact(torch):
+            record = self.state["packages"]["torch"]
+            return str(record["origin"] if "built_for" in record else record["sha256"])
+        folder = glob.escape(os.path.join(self.site_packages, "torch"))
+        sizes = sorted((os.path.basename(path), os.path.getsize(path)) for path in glob.glob(f"{folder}/lib/*.so"))
+        return hashlib.sha256(ascii((torch.version, sizes)).encode()).hexdigest() if torch else None
+
+    def torch_cuda(self) -> Optional[str]:
+        return torch_cuda_release(read_text(os.path.join(self.site_packages, "torch", "version.py")) or "")
 
     def create(self, storage: str, base_python: str, account: Account) -> None:
         """Without pip: Ubuntu's python3-venv would upgrade the system's Python along with itself."""

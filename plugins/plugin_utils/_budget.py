@@ -9,6 +9,7 @@ from ..module_utils._distributions import brings_own_cuda
 from ..module_utils._errors import Refusal
 from ..module_utils._swap_plan import SwapWish, growth, plan_swap
 from ..module_utils._swap_scan import Swap
+from ..module_utils._swap_size import size_text
 from ..module_utils._wheel_size import megabytes
 
 MB = 1_000_000
@@ -25,21 +26,29 @@ class Need(NamedTuple):
     size: int
 
 
+def dependencies_of(torch: Mapping[str, Any]) -> tuple[int, int]:
+    return CUDA_DEPENDENCIES if brings_own_cuda(torch["requires"]) else USUAL_DEPENDENCIES
+
+
 def needs(
-    plan: Mapping[str, Any], files: Sequence[Mapping[str, Any]], apt: Mapping[str, Any], staged: int
+    plan: Mapping[str, Any],
+    files: Sequence[Mapping[str, Any]],
+    apt: Mapping[str, Any],
+    staged: int,
+    own_builds: Sequence[Mapping[str, Any]] = (),
 ) -> list[Need]:
     """The old torch is not counted as freed: pip keeps it until the new one is in."""
     sent = sum(file.get("bytes", 0) for file in files)
     installed = sum(file.get("installed_bytes", 0) for file in files)
     if plan["is_new_torch"]:
-        wheels, unpacked = (
-            CUDA_DEPENDENCIES if brings_own_cuda(plan["install"]["torch"]["requires"]) else USUAL_DEPENDENCIES
-        )
+        wheels, unpacked = dependencies_of(plan["install"]["torch"])
         sent, installed = sent + wheels, installed + unpacked
     return [
         Need("staging", "wheels in transit", max(sent - staged, 0)),
         Need("storage", "the environment", installed),
         Need("storage", "the environment's copy", max(plan["venv"]["move"]["bytes"], 0) if plan["venv"]["move"] else 0),
+        Need("storage", "what is yet to be compiled", sum(line["result_bytes"] for line in plan["builds"])),
+        Need("builds", "compiling", max((line["lacking_bytes"] for line in own_builds), default=0)),
         Need("apt_cache", "apt's downloads", apt["download_bytes"] + LISTS_BYTES if apt["packages"] else 0),
         Need("system", "apt packages", apt["installed_bytes"]),
     ]
@@ -58,6 +67,17 @@ def room_after_swap(swap: Swap, wish: SwapWish, room: Mapping[str, Mapping[str, 
     for file in swap.former:
         freed[file.device] += file.size if file.state == "ours" and not plan.leaves_as_is else 0
     return {place: {**found, "free": found["free"] + freed[found["device"]]} for place, found in room.items()}
+
+
+def refuse_lack_of_memory(own_builds: Sequence[Mapping[str, Any]], swap: Swap, wish: SwapWish) -> None:
+    others = [area for area in swap.areas if area.path != swap.file.path and not (wish.disable_zram and area.is_zram)]
+    total = swap.memory + sum(area.size for area in others) + (plan_swap(swap, wish).size if own_builds else 0)
+    for line in own_builds:
+        if total < line["least_memory_bytes"]:
+            raise Refusal(
+                f"Compiling {line['title']} needs {size_text(line['least_memory_bytes'])} of memory and swap, and this "
+                f"board would have {size_text(total)}. Make room for more swap, or raise jetson_swap_size."
+            )
 
 
 def refuse_shortfall(all_needs: Sequence[Need], room: Mapping[str, Mapping[str, Any]]) -> None:

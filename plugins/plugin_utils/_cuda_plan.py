@@ -11,6 +11,14 @@ from ..module_utils._versions import leading, numbers
 _LIBRARIES = {"cuda-libraries": {"libcudart", "libcufft", "libcurand", "libcusparse"}, "cuda-nvtx": {"libnvToolsExt"}}
 
 
+def toolkit_package(version: str) -> str:
+    return f"cuda-toolkit-{version.replace('.', '-')}"
+
+
+def cudnn_headers_package(major: str, cuda: str) -> str:
+    return _cudnn_package(major, cuda).replace(major, f"{major}-dev", 1)
+
+
 def _cudnn_package(major: str, cuda: str) -> str:
     return f"libcudnn{major}" if int(major) < 9 else f"libcudnn{major}-cuda-{leading(cuda, 1)}"
 
@@ -35,7 +43,7 @@ def plan_cuda(
 
     suffix = version.replace(".", "-")
     if version not in toolkits:
-        plan["apt"].append(f"cuda-toolkit-{suffix}")
+        plan["apt"].append(toolkit_package(version))
     elif linked:
         lacking = [name for name, libraries in _LIBRARIES.items() if libraries - set(toolkits[version]["libraries"])]
         plan["optional_apt"] += [f"{name}-{suffix}" for name in lacking]

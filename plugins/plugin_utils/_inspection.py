@@ -64,8 +64,12 @@ def _refuse_other_platform(wheel: zipfile.ZipFile, project: str, board: Board) -
             _refuse_other_cpu(name, library.read(HEADER_BYTES), board)
 
 
+def torch_cuda_of(wheel: zipfile.ZipFile) -> str | None:
+    return torch_cuda_release(_text(wheel, "torch/version.py"))
+
+
 def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | None) -> str:
-    found = torch_cuda_release(_text(wheel, "torch/version.py"))
+    found = torch_cuda_of(wheel)
     if not found:
         if declared != "none":
             raise Refusal(_CPU_ONLY)
@@ -105,9 +109,14 @@ def _open_wheel(
     metadata = parse_metadata(_text(wheel, r"[^/]+\.dist-info/METADATA"))
     if metadata.name != name.project or Version(metadata.version or "").release != name.version.release:
         raise Refusal(f"whatever its name says, it holds {metadata.name} {metadata.version}")
-    contents = {"version": metadata.version, "requires": metadata.requires, "installed_bytes": installed_bytes(wheel)}
+    contents: dict[str, Any] = {
+        "version": metadata.version,
+        "requires": metadata.requires,
+        "installed_bytes": installed_bytes(wheel),
+    }
     if entry and name.project == "torch":
         contents["cuda"] = _torch_cuda(wheel, metadata.requires, entry.cuda)
+        contents["built_with"] = torch_cuda_of(wheel)
     if entry and name.project == "torchvision":
         _check_torchvision(wheel, metadata.requires, entry, store)
     return contents

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..module_utils._distributions import PAIR
 from ..module_utils._errors import Refusal
-from ..module_utils._versions import leading
 from ._entries import Entry, Wheel
 from ._files import File
 from ._keep import may_need_its_owners_shell, torch_works, torchvision_works
@@ -25,6 +25,7 @@ class Pair:
     entry: Entry | None
     version_asked: bool
     sha256_of: Callable[[File], str | None]
+    vision_for_kept: Callable[[], Wheel | None]  # For a torch other than the entry's: prebuilt, or to be compiled.
 
     def _record(self, name: str) -> Mapping[str, Any]:
         return self.venv["state"]["packages"].get(name) or {}
@@ -42,6 +43,13 @@ class Pair:
     def is_in_place(self, wheel: Wheel | None) -> bool:
         return wheel is not None and self.is_intact(wheel.name.project) and self.was_installed(wheel)
 
+    def is_for_another_torch(self, name: str) -> bool:
+        identity = self.venv["torch"]["identity"]
+        return self.is_intact(name) and (self._record(name).get("built_for") or identity) != identity
+
+    def _has_working_vision(self, probe: Mapping[str, Any] | None) -> bool:
+        return bool(probe and torchvision_works(probe["torchvision"]) and not self.is_for_another_torch("torchvision"))
+
     def _may_keep(self, name: str) -> bool:
         cut_off = bool(self._record(name)) and self._record(name)["fingerprint"] is None
         return name in self.venv["packages"] and not cut_off and not self.version_asked
@@ -53,17 +61,18 @@ class Pair:
         return self._may_keep("torch")
 
     def _around_kept_torch(self, probe: Mapping[str, Any]) -> Decision:
-        entry, present, tried = self.entry, self.venv["packages"], probe["torchvision"]
-        same_series = entry and leading(entry.torch.version, 2) == leading(probe["torch"]["version"], 2)
-        if entry and entry.torchvision and same_series and not ("torchvision" in present and torchvision_works(tried)):
-            return Decision(False, {"torchvision": entry.torchvision}, ["torch"])
-        torch_alone = entry and not (entry.torchvision or entry.torchvision_tag) and "torchvision" not in present
+        entry, present = self.entry, [name for name in PAIR if name in self.venv["packages"]]
+        tried, works = probe["torchvision"], self._has_working_vision(probe)
+        torch_alone = entry and not entry.torchvision and "torchvision" not in present
+        vision = None if torch_alone or (works and "torchvision" in present) else self.vision_for_kept()
+        if vision and not (works and vision.file.build):
+            return Decision(False, {"torchvision": vision}, ["torch"])
         if not (torchvision_works(tried) or torch_alone):
             raise Refusal(
                 f"The environment's torch {probe['torch']['version']} works and is kept, but its torchvision does not "
                 f"({tried['error'] or 'it is a CPU-only build'}). Install one that was built for it, or {_TO_REPLACE}"
             )
-        return Decision(False, {}, list(present))
+        return Decision(False, {}, present)
 
     def _keeps_other_torch(self, torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
         is_the_users = not self._record("torch") and not self.venv["state"]["installing"]
@@ -85,7 +94,7 @@ class Pair:
 
         vision = entry.torchvision
         install, keep = ({}, ["torch"]) if in_place else ({"torch": entry.torch}, [])
-        other_may_stay = vision is None or (probe and torchvision_works(probe["torchvision"]))
+        other_may_stay = vision is None or self._has_working_vision(probe)
         if self.is_in_place(vision) or (in_place and "torchvision" in self.venv["packages"] and other_may_stay):
             keep.append("torchvision")
         elif vision:

@@ -17,7 +17,8 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
     plan, facts = planner.board_plan(), planner.knowledge.facts
     cells, notes, cautions, refusal = plan_text.board_cells(facts), [], list(facts["warnings"]), None
     try:
-        torch_plan, files = planner.torch_plan()
+        files = planner.needed_files(planner.settings.store().built)
+        torch_plan = planner.torch_plan()[0]
     except Refusal as error:
         refusal = str(error)
     else:
@@ -25,7 +26,6 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
         cells.update(plan_text.cells(planner, plan))
         notes = plan_text.notes(planner, plan, files)
         cautions += plan_text.warnings(planner, plan)
-        refusal = plan_text.build_refusal(plan["build"]) if plan["build"] else None
     return {
         "key": key,
         "knowledge": dataclasses.asdict(planner.knowledge),
@@ -34,5 +34,10 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
         "cleared": False,
         "reserve": 0,
         "cautions": cautions,
-        "jetson_report": {"cells": cells, "notes": [*notes, *cautions], "record": {"facts": facts}},
+        "jetson_report": {
+            "cells": cells,
+            "notes": [*notes, *cautions],
+            "record": {"facts": facts},
+            "builds": plan.get("builds", []),
+        },
     }

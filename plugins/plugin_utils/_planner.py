@@ -1,17 +1,22 @@
 """A board's plan: a pure function of its facts, the variables, the version map and what is known about the files."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..module_utils._errors import Refusal
+from ..module_utils._in_use import refuse_in_use
 from ..module_utils._versions import leading, numbers
+from ._build_plan import summary
+from ._builds import Build, Builds, Torch
 from ._cuda_plan import plan_cuda
 from ._entries import Entry, Wheel, pip_for
 from ._files import File
 from ._pair import Pair
+from ._recipe_torchvision import tag_for
 from ._resolve import Board, Choice, choose, constraints_of, known_bounds
 from ._settings import Settings
+from ._wanted_builds import Extensions, builds_behind, plan_extensions, plan_magma
 
 OLDEST_USABLE_PIP = [21, 3]
 
@@ -43,29 +48,99 @@ class Planner:
         self.venv = knowledge.survey["venv"]
         self.python = leading(knowledge.survey["python"]["version"], 2)
         self.is_system_python = self.python == leading(knowledge.facts["python"]["version"] or "", 2)
-        self.choice: Choice | None = None
+        self.builds = Builds(settings, knowledge.facts, knowledge.survey)
+        self.pending: list[Build] = []
+        self._from_map: Choice | None = None
         self.no_choice = ""
         try:
             board = Board.from_facts(knowledge.facts, self.python)
-            self.choice = choose(board, settings.version, settings.wheels, settings.cuda_version)
+            self._from_map = choose(board, settings.version, settings.wheels, settings.cuda_version)
         except Refusal as refusal:
             self.no_choice = str(refusal)
-        self.entry = self.choice.entry if self.choice else None
-        self.pair = Pair(self.venv, self.entry, settings.version is not None, self.sha256_of)
+        self._settle()
+
+    def _own_sources(self) -> list[File]:
+        sources = [*self.settings.source_places.values(), *(each.source for each in self.settings.extensions)]
+        return [file for file in sources if file.path]
+
+    def _choose(self) -> Choice | None:
+        if not self.settings.build_torch:
+            return self._from_map
+        # A newer map must not start a night's build that nobody asked for.
+        is_ours = "built_for" in self.venv["state"]["packages"].get("torch", {}) and "torch" in self.venv["packages"]
+        usual = self._from_map.entry.torch.version if self._from_map else None
+        entry = self.builds.torch_entry(self.venv["packages"]["torch"]["version"] if is_ours else usual)
+        return Choice(entry, "you asked for a build", [])
+
+    def _settle(self) -> None:
+        """Works out the entry again, since what is compiled depends on the hashes that are known by now."""
+        self.builds.local_hashes = {file.origin: self.sha256_of(file) for file in self._own_sources()}
+        is_asked = self.settings.version is not None or self.settings.build_torch
+        self.pair = Pair(self.venv, None, is_asked, self.sha256_of, self._vision_for_kept)
+        try:
+            self.choice = self._choose()
+            self.entry = self.choice.entry if self.choice else None
+            if self.entry and self.entry.torchvision_tag and not self._fitting_vision(self._identity(self.entry)):
+                build = self.builds.torchvision(self.entry.torchvision_tag, self._torch(self.entry))
+                self.entry = replace(self.entry, torchvision=build.wheel)
+        except Refusal as refusal:
+            self.choice, self.entry, self.no_choice = None, None, str(refusal)
+        self.pair.entry = self.entry
 
     def learn_hashes(self, known_hash: Callable[[File], str | None]) -> None:
-        entry = self.entry
+        entry = self._from_map.entry if self._from_map and not self.settings.build_torch else None
         files = [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
-        self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in files}
+        self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in [*files, *self._own_sources()]}
+        self._settle()
+
+    def needed_files(self, built: Callable[[str], dict[str, Any] | None]) -> list[File]:
+        """Asks which builds are done, and returns what the plan then needs from the store."""
+        self._settle()
+        files = self.torch_plan()[1]
+        records = {file.build: built(file.build) or {} for file in files if file.build}
+        self.knowledge.files.update(records)
+        return self.torch_plan()[1] if records else files
 
     def sha256_of(self, file: File) -> str | None:
         """A hash that this controller lacks may be on record on the board."""
-        state = self.venv["state"]
-        records = [*state["packages"].values(), *state.get("recipe", {}).get("libraries", [])]
+        state, known = self.venv["state"], self.knowledge.files.get(file.origin, {}).get("sha256")
+        packages, libraries = state["packages"], state.get("recipe", {}).get("libraries", [])
+        if file.build:  # Two builds differ in their bytes, so the one that is in place counts, and only that.
+            packages = {name: record for name, record in packages.items() if self.pair.is_intact(name)}
+            libraries = [record for record in libraries if record["sha256"] in self.venv["libraries"]]
+        records = [*packages.values(), *libraries]
         on_board = next((record["sha256"] for record in records if record["origin"] == file.origin), None)
-        return file.sha256 or self.knowledge.files.get(file.origin, {}).get("sha256") or on_board
+        return on_board or known if file.build else file.sha256 or known or on_board
 
-    def _file_record(self, file: File) -> dict[str, Any]:
+    def _identity(self, entry: Entry) -> str:
+        return entry.torch.file.build or self.sha256_of(entry.torch.file) or entry.torch.file.origin
+
+    def _torch(self, entry: Entry | None) -> Torch:
+        """The entry's, or for None the one that is kept."""
+        present = self.venv["torch"]
+        if entry is None:
+            toolkit = self.builds.toolkit_for(self._kept_recipe()["cuda"], present["cuda"])
+            return Torch(present["identity"], (self.knowledge.probe or {})["torch"]["version"], toolkit)
+        opened = self.knowledge.files.get(entry.torch.file.origin, {})
+        built_with = present["cuda"] if self.pair.is_in_place(entry.torch) else opened.get("built_with")
+        toolkit = self.builds.toolkit_for(self._entry_recipe(entry)["cuda"], built_with)
+        return Torch(self._identity(entry), entry.torch.version, toolkit)
+
+    def _fitting_vision(self, torch_identity: str) -> Wheel | None:
+        """The chosen entry's prebuilt torchvision, unless it has failed with this torch."""
+        vision, trial = self.choice.entry.torchvision if self.choice else None, self.venv["state"].get("trial", {})
+        pair = vision and [torch_identity, vision.file.origin, self.sha256_of(vision.file)]
+        return None if trial.get("problem") and trial["pair"] == pair else vision
+
+    def _vision_for_kept(self) -> Wheel | None:
+        version = (self.knowledge.probe or {})["torch"]["version"]
+        entry = self.entry if self.entry and leading(self.entry.torch.version, 2) == leading(version, 2) else None
+        if entry and (prebuilt := self._fitting_vision(self.venv["torch"]["identity"])):
+            return prebuilt
+        tag = (entry and entry.torchvision_tag) or tag_for(version)
+        return self.builds.torchvision(tag, self._torch(None)).wheel if tag else None
+
+    def file_record(self, file: File) -> dict[str, Any]:
         return {"filename": file.filename, "sha256": self.sha256_of(file), "origin": file.origin}
 
     def _wheel_record(self, wheel: Wheel) -> dict[str, Any]:
@@ -78,9 +153,14 @@ class Planner:
         opened = self.knowledge.files.get(wheel.file.origin, {})
         version = opened.get("version", wheel.version)
         # pip and uv reject a name whose version differs from the metadata's, so it is sent under one that agrees.
-        filename = "-".join([wheel.name.project, version, *wheel.file.filename.split("-")[-3:]])
+        filename = "-".join([wheel.name.project, version, *opened.get("filename", wheel.file.filename).split("-")[-3:]])
         details = {"filename": filename, "version": version, "requires": opened.get("requires", [])}
-        return {**self._file_record(wheel.file), **details}
+        if build := self.builds.by_key.get(wheel.file.origin):
+            details["built_for"] = build.torch and build.torch.identity
+        return {**self.file_record(wheel.file), **details}
+
+    def pip_record(self) -> dict[str, Any]:
+        return self._wheel_record(pip_for(self.python))
 
     def _entry_recipe(self, entry: Entry) -> dict[str, Any]:
         recorded = self.venv["state"].get("recipe", {}) if self.pair.is_in_place(entry.torch) else {}
@@ -90,7 +170,7 @@ class Planner:
             "cudnn": entry.cudnn,
             "apt": entry.apt,
             "constraints": constraints_of(entry, self.python),
-            "libraries": [self._file_record(file) for file in entry.libraries],
+            "libraries": [self.file_record(file) for file in entry.libraries],
         }
 
     def _kept_recipe(self) -> dict[str, Any]:
@@ -154,6 +234,9 @@ class Planner:
             "jupyter": settings.jupyter,
             "requirements": [*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
             "apt_lock_timeout": settings.apt_lock_timeout,
+            "replace_in_use": settings.replace_in_use,
+            "is_for_a_build": False,
+            "borrows": None,
         }
 
     def _refuse_other_owner(self) -> None:
@@ -163,6 +246,20 @@ class Planner:
             hand_over = f", or to {user} to hand it over" if ours else ""
             raise Refusal(f"{self.venv['path']} belongs to {owner}. Set jetson_user to {owner}{hand_over}.")
 
+    def _plan_builds(self, plan: dict[str, Any], files: Sequence[File]) -> list[File]:
+        """Completes the plan with what is yet to be compiled, and returns the further files that this takes."""
+        builds = builds_behind(self.builds, files, self.knowledge.files)
+        plan["apt"] = list(dict.fromkeys([*plan["apt"], *(name for b in builds for name in b.recipe.runtime_apt)]))
+        self.pending = [build for build in builds if not self.knowledge.files.get(build.key)]
+        plan["builds"] = [summary(build, self.knowledge, {**self.board_plan(), **plan}) for build in self.pending]
+        plan["build_apt"] = sorted({name for each in [*plan["builds"], plan["magma"]] if each for name in each["apt"]})
+        if not self.pending:
+            return []
+        # A private environment needs pip, and with a new torch all of its libraries.
+        libraries = self.entry.libraries if self.entry and "torch" in plan["install"] else []
+        inputs = [build.magma.file for build in self.pending if build.magma]
+        return [*inputs, *(build.recipe.source for build in self.pending), *libraries, pip_for(self.python).file]
+
     def torch_plan(self) -> tuple[dict[str, Any], list[File]]:
         """The rest of the plan, and the files that it needs from the store."""
         self._refuse_other_owner()
@@ -170,22 +267,35 @@ class Planner:
         if decision is None:
             raise Refusal(self.no_choice)
         from_entry, install, keep = decision
+        if not self.settings.replace_in_use:
+            refuse_in_use(list(install), self.venv["in_use"])
         entry = self.entry if from_entry else None
+        extensions, magma, magma_files = Extensions({}, [], []), None, list[File]()
+        if self.settings.extensions:
+            extensions = plan_extensions(self.builds, self._torch(entry), self.knowledge.files)
+        if self.settings.magma:
+            magma, magma_files = plan_magma(self.builds, self._torch(entry), self.knowledge.files, self.knowledge.login)
         recipe = self._entry_recipe(entry) if entry else self._kept_recipe()
         pip, tried = self._pip(), self.knowledge.probe or {}
         libraries = (
             [file for file in entry.libraries if self.sha256_of(file) not in self.venv["libraries"]] if entry else []
         )
-        versions = {name: self.venv["packages"][name]["version"] or tried.get(name, {}).get("version") for name in keep}
+        versions = {
+            name: self.venv["packages"][name]["version"] or tried.get(name, {}).get("version")
+            for name in [*keep, *extensions.keep]
+        }
         plan = {
             "from_entry": from_entry,
-            "install": {name: self._wheel_record(wheel) for name, wheel in install.items()},
+            "install": {name: self._wheel_record(wheel) for name, wheel in {**install, **extensions.install}.items()},
             "keep": {name: version for name, version in versions.items() if version},
-            "build": entry.torchvision_tag if entry and "torchvision" not in [*install, *keep] else None,
+            "may_build_torchvision": bool(self.entry and self.entry.torchvision_tag),
+            "magma": magma,
             "is_new_torch": "torch" in install and not self.pair.was_installed(install["torch"]),
             "pip": self._wheel_record(pip) if pip else None,
             "recipe": recipe,
             "cuda": self._cuda(recipe["cuda"], recipe["cudnn"]),
             "apt": [*self._python_packages(), *recipe["apt"]],
         }
-        return plan, [*(wheel.file for wheel in install.values()), *libraries, *([pip.file] if pip else [])]
+        files = [*(wheel.file for wheel in install.values()), *libraries, *([pip.file] if pip else [])]
+        files += [*magma_files, *extensions.files]
+        return plan, list(dict.fromkeys([*files, *self._plan_builds(plan, files)]))

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from ..module_utils._edits import Edit
 from ._files import File
 
+BUILD_WHEEL = ("python", "setup.py", "bdist_wheel", "--dist-dir={work}/out")
+
 
 class Platform(NamedTuple):
     """What a recipe may depend on. Boards that agree on it get the same bytes."""
@@ -21,7 +23,7 @@ class Platform(NamedTuple):
     l4t: str  # Such as 36.4.
     glibc: str
     python: str  # Such as 3.10.
-    cuda: str  # The toolkit that compiles, such as 12.6.
+    cuda: str  # The toolkit that compiles, such as 12.6. Empty beside a CPU-only torch.
     capability: str  # Such as 8.7.
 
     @property
@@ -53,7 +55,7 @@ class Recipe:
     job_bytes: int  # The memory that one compiler job may take.
     least_memory_bytes: int  # Memory and swap together, with one job.
     duration: str  # Such as "10 to 20 minutes on an Orin, by owners' reports".
-    needs_files: Sequence[str] = ()  # What the source must hold.
+    needs_files: Sequence[str | tuple[str, ...]] = ()  # What the source must hold; of a tuple, any one.
     edits: Sequence[Edit] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # Written into the build's folder, by relative path.
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -61,6 +63,9 @@ class Recipe:
     bad_signs: Sequence[Sign] = ()  # One of these stops the build at once.
     good_signs: Sequence[Sign] = ()  # So does the lack of one of these, once a line matches signs_end.
     signs_end: str | None = None  # Without such a line, they are looked for when the last step ends.
+    hidden_programs: Sequence[str] = ()  # Kept off its PATH.
+    has_gpu_code: bool = True
+    needs_libraries: Sequence[str] = ()  # The result must link each, such as libcudnn.
     apt: Sequence[str] = ()  # For the builder, besides the compiler.
     optional_apt: Sequence[str] = ()
     runtime_apt: Sequence[str] = ()  # For every board that gets the result, the builder too.

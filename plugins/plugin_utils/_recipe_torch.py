@@ -8,7 +8,7 @@ from ..module_utils._edits import Edit
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading, numbers
 from ._files import File
-from ._recipe import Platform, Recipe, Sign, Step
+from ._recipe import BUILD_WHEEL, Platform, Recipe, Sign, Step
 from ._recipe_needs import GB, maths_packages, nvcc_obstacle
 
 
@@ -185,7 +185,7 @@ def _packages(release: str, platform: Platform) -> list[str]:
 def torch_recipe(release: str, platform: Platform, with_magma: bool) -> Recipe:
     """release is one that torch_release gave."""
     series, tag, is_1_x = _SERIES[leading(release, 2)], f"v{release}", numbers(release) < (2,)
-    steps = [Step("Compile PyTorch", ["python", "setup.py", "bdist_wheel", "--dist-dir", "{work}/out"])]
+    steps = [Step("Compile PyTorch", BUILD_WHEEL)]
     if leading(release, 2) == "2.7":  # It clones NCCL unless the folder exists, even with USE_NCCL=0.
         steps.insert(0, Step("Keep NCCL from being downloaded", ["mkdir", "-p", "third_party/nccl"]))
     bad_signs, good_signs = _signs(with_magma)
@@ -210,6 +210,7 @@ def torch_recipe(release: str, platform: Platform, with_magma: bool) -> Recipe:
         bad_signs=bad_signs,
         good_signs=good_signs,
         signs_end=r"^--\s+Private Dependencies\s*:",
+        needs_libraries=["libcudnn"],
         apt=["libopenblas-dev"],
         runtime_apt=[*maths_packages(platform), *profiler],
         packages=_packages(release, platform),

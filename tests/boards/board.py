@@ -83,12 +83,20 @@ class Board(Remote):
             *("--volume", f"{TRUST_STORE}:{TRUST_STORE}:ro", "--cap-add", "AUDIT_WRITE", *options),
             *(saved_image or image(model), "/sbin/init"),
         )
-        self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
         keys = {f"/home/{user}/.ssh/authorized_keys": public_key() for user in ("jetson", "owner", "robot")}
         # Boards trust what this machine trusts, so that they work behind its proxy or mirror.
         self.write({**keys, "/etc/pip.conf": f"[global]\ncert = {TRUST_STORE}\n"})
+        return self._find()
+
+    def _find(self):
+        self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
         self.wait_for_ssh()
         return self
+
+    def cut_power(self):
+        """It comes back at once, perhaps at another address."""
+        podman("restart", "--time=0", self.container)
+        return self._find()
 
     def remove(self):
         podman("rm", "--force", "--ignore", "--time=0", self.container)

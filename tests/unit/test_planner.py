@@ -2,63 +2,8 @@ import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import MB, needs, refuse_shortfall
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan_result import plan_result
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Knowledge, Planner
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
 
-from tests.boards.wheels import shipped_entry
-
-DEFAULT = shipped_entry("2.5.0a0")
-PASSED = {"imports": True, "version": "2.8.0", "cuda": "12.6", "result": "passed"}
-NO_GPU = {**PASSED, "result": "unavailable", "reason": "torch finds no GPU"}
-VISION = {"status": "ok", "version": "0.23.0", "cpu_only": False, "error": None}
-FULL = ["libcudart", "libcufft", "libcurand", "libcusparse", "libnvToolsExt"]
-BOTH = ["torch", "torchvision"]
-
-
-def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc="tegra234", python="3.10.12"):
-    return {
-        **{"l4t": l4t, "soc": soc, "machine": "aarch64", "module": "m", "jetpack": "j", "warnings": [], "cudnn": cudnn},
-        "tensorrt": None,
-        "gpu": {"compute_capability": "8.7", "source": source},
-        "cuda": {"version": max(toolkits, default=None), "toolkits": list(toolkits)},
-        "python": {"version": python},
-    }
-
-
-def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", **variables):
-    """present maps a package to how it stands: ours, older, swapped, foreign or cut."""
-    facts, present = facts or facts_of(), dict(present)
-    records = {
-        name: {
-            "sha256": "0" * 64 if how == "older" else DEFAULT[name]["sha256"],
-            "origin": "elsewhere",
-            "fingerprint": None if how == "cut" else "f",
-        }
-        for name, how in present.items()
-        if how != "foreign"
-    }
-    recipe = {"cuda": "12.6", "cudnn": "9", "apt": [], "constraints": ["kept<1"], "libraries": []}
-    packages = {
-        n: {"version": "9", "intact": how in ("ours", "older"), "brings_cuda": False} for n, how in present.items()
-    }
-    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "move": None, "owner": owner, "packages": packages}
-    survey = {
-        **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
-        "python": {**facts["python"], "executable": "p", "glibc": "2.35", "has_venv": True, "lacks_distutils": False},
-        "venv": {
-            **venv,
-            "pip": [],
-            "libraries": [],
-            "state": {"owned": True, "installing": False, "packages": records, "recipe": recipe},
-        },
-        "storage": {"awaited": None, "refusal": None, "notes": [], "swap_path": "/d/swapfile"},
-        "toolkits": {version: {"compat": False, "libraries": FULL} for version in facts["cuda"]["toolkits"]},
-    }
-    planner = Planner(read_settings(variables), Knowledge(facts, "u", survey, None, {}))
-    assert planner.pair.needs_probe() == (torch is not None)
-    planner.knowledge.probe = torch and {"torch": torch, "torchvision": vision}
-    return plan_result(planner, "key")
+from tests.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, plan_for
 
 
 @pytest.mark.parametrize(
@@ -115,7 +60,8 @@ def test_a_swapped_torchvision_is_judged_alone(vision, installs):
 def test_a_kept_torch_gets_only_a_torchvision_of_its_own_series(vision, cause):
     foreign = dict.fromkeys(BOTH, "foreign")
     assert list(plan_for(foreign, {**PASSED, "version": "2.5.1"}, vision)["plan"]["install"]) == ["torchvision"]
-    assert cause in plan_for(foreign, PASSED, vision)["refusal"]
+    assert [line["title"] for line in plan_for(foreign, PASSED, vision)["plan"]["builds"]] == ["torchvision v0.23.0"]
+    assert cause in plan_for(foreign, {**PASSED, "version": "3.0.0"}, vision)["refusal"]
 
 
 def test_the_users_cuda_torch_that_lacks_a_library_here_is_not_replaced():
@@ -146,7 +92,7 @@ def test_the_wheel_is_sent_under_a_name_that_agrees_with_its_metadata():
 def test_a_nano_is_told_of_the_build_and_the_missing_hash():
     result = plan_for(facts=facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9"))
     assert result["jetson_report"]["cells"]["torchvision"] == "build v0.11.1"
-    assert "source tag v0.11.1" in result["refusal"]
+    assert result["refusal"] is None
     assert "No hash is published for torch-1.10.0" in result["jetson_report"]["notes"][0]
 
 
@@ -187,14 +133,14 @@ def test_a_toolkit_that_torch_cannot_use_is_refused():
 
 
 def test_space_is_added_up_per_filesystem():
-    plan = {"is_new_torch": True, "venv": {"move": None}, "install": {"torch": {"requires": []}}}
+    plan = {"is_new_torch": True, "venv": {"move": None}, "install": {"torch": {"requires": []}}, "builds": []}
     apt = {"packages": ["p"], "download_bytes": 50 * MB, "installed_bytes": 100 * MB}
     wanted = needs(plan, [{"bytes": 300 * MB, "installed_bytes": 900 * MB}], apt, staged=0)
 
     def room(card_mb, drive_mb=None):
         card = {"device": 1, "mount": "/", "free": card_mb * MB}
         data = {"device": 2, "mount": "/mnt/nvme", "free": drive_mb * MB} if drive_mb else card
-        return {"system": card, "apt_cache": card, "staging": data, "storage": data}
+        return {"system": card, "apt_cache": card, "staging": data, "storage": data, "builds": data}
 
     refuse_shortfall(wanted, room(2010))
     refuse_shortfall(wanted, room(500, 1710))

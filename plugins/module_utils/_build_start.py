@@ -1,0 +1,205 @@
+"""Checks a builder, unpacks and edits the source, and starts the runner apart from the connection."""
+
+import contextlib
+import fcntl
+import json
+import os
+import pkgutil
+import shutil
+import subprocess
+import time
+from typing import Any, Dict
+
+from . import _build_runner
+from ._account import Account
+from ._archives import unpack_tree
+from ._build_folder import BuildFolder, build_folders
+from ._build_tools import gcc_version, jobs_for, memory_bytes
+from ._changes import read_text, write_atomically
+from ._edits import Edit
+from ._errors import Refusal
+from ._filesystems import bytes_under, refuse_unmounted, room_at
+from ._names import native
+from ._shell import SERVICE_PATH, cuda_variables
+from ._staging import Staging
+from ._swap_size import size_text
+from ._toolkits import toolkit_named
+from ._tools import find_tool, try_tool
+from ._versions import numbers
+from ._wheel_size import megabytes
+
+# Read now: Ansible's archive of this code is out of reach while acting as the user.
+_RUNNER_SOURCE = (pkgutil.get_data(_build_runner.__name__, "_build_runner.py") or b"").decode()
+
+
+def _make_way(folder: BuildFolder, account: Account) -> None:
+    """One build at a time has the memory. One that has ended, of the same thing with other settings, is of no use."""
+    for other in build_folders(os.path.dirname(folder.path)).values():
+        status = other.status()
+        if status["state"] == "running":
+            raise Refusal(
+                f"Another build is running in {other.path}. Let it finish and run again, or stop it with "
+                f"'sudo kill {status['pid']}'."
+            )
+        if other.path != folder.path and other.path.rpartition("-")[0] == folder.path.rpartition("-")[0]:
+            with account.acting():
+                other.remove()
+
+
+def _inputs(folder: BuildFolder) -> Staging:
+    """Beside the folder, which is the user's: root must not follow a link of theirs."""
+    parent, name = os.path.split(folder.path)
+    return Staging(os.path.join(os.path.dirname(parent), "staging", f"source-{name.rpartition('-')[0]}"))
+
+
+def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
+    """Says whether there is a build to attach to. If not, makes room for one."""
+    folder, account = BuildFolder(job["folder"]), Account(job["user"])
+    refuse_unmounted(folder.path)
+    with account.acting():
+        status = folder.status()
+        if status["state"] == "running" or (status["state"] == "done" and folder.results(job["result"])):
+            return {"attached": True}
+    _make_way(folder, account)
+    room, needed = room_at(folder.path), job["disk_bytes"] - bytes_under(folder.path)
+    if needed > room["free"]:
+        raise Refusal(
+            f"Too little space on {room['mount']}: the build needs {megabytes(needed)} and {megabytes(room['free'])} "
+            "is free. Free some space, or set jetson_data_dir to a larger drive."
+        )
+    account.make_folder(folder.path)
+    account.take_over(folder.path)
+    is_new = status["state"] == "new" or status["is_spoiled"] or not os.path.isdir(folder.file("source"))
+    with account.acting():
+        if is_new:
+            folder.write_status({"state": "new"})
+    inputs = _inputs(folder)
+    return {
+        "attached": False,
+        "is_new": is_new,
+        "inbox": inputs.inbox,
+        "staged": inputs.open(Account(job["login"]), account),
+    }
+
+
+def _refuse_unfit_board(job: Dict[str, Any]) -> None:
+    gcc, memory = gcc_version(), memory_bytes()
+    if gcc is None or numbers(gcc) < numbers(job["least_gcc"] or ""):
+        raise Refusal(f"It needs g++ {job['least_gcc'] or ''} and this board has {gcc or 'none'}. Install it.")
+    total = memory["MemTotal"] + memory["SwapTotal"]
+    if total < job["least_memory_bytes"]:
+        raise Refusal(
+            f"It needs {size_text(job['least_memory_bytes'])} of memory and swap, and this board has "
+            f"{size_text(total)}. Apply the role swap, with jetson_swap_size at auto or larger."
+        )
+
+
+def _unpack(job: Dict[str, Any], folder: BuildFolder, account: Account) -> None:
+    archives = {name: _inputs(folder).checked(file) for name, file in job["inputs"].items()}
+    with account.acting():
+        shutil.rmtree(folder.file("out"), ignore_errors=True)
+        for name, archive in archives.items():
+            unpack_tree(archive, folder.file(name))
+        for edit in (Edit(*each) for each in job["edits"]):
+            path = folder.file(f"source/{edit.file}")
+            write_atomically(path, edit.applied_to(read_text(path) or ""))
+        for name, text in job["files"].items():
+            write_atomically(folder.file(name), text)
+        write_atomically(folder.log, "")
+    os.sync()
+
+
+def _clear_leftovers(job: Dict[str, Any], folder: BuildFolder) -> None:
+    """A power cut leaves empty objects that make would take for finished ones."""
+    for parent, folders, names in os.walk(folder.path):
+        folders[:] = [name for name in folders if os.path.join(parent, name) != folder.file("env")]
+        for path in (os.path.join(parent, name) for name in names if name.endswith(".o")):
+            if not os.lstat(path).st_size:
+                os.unlink(path)
+    for path in folder.results(job["result"]):
+        os.unlink(path)
+    for name in ("tmp", "programs"):
+        shutil.rmtree(folder.file(name), ignore_errors=True)
+    for name in ("tmp", "programs", "out"):
+        os.makedirs(folder.file(name), exist_ok=True)
+
+
+def _system_path(job: Dict[str, Any], folder: BuildFolder) -> str:
+    """Where a program must not be found, links to all the others stand in for the system's folders."""
+    folders = [place for place in SERVICE_PATH if os.path.isdir(place)]
+    if not any(os.path.exists(f"{place}/{name}") for place in folders for name in job["hidden_programs"]):
+        return ":".join(folders)
+    for place in folders:
+        for name in set(os.listdir(place)) - set(job["hidden_programs"]):
+            with contextlib.suppress(FileExistsError):
+                os.symlink(os.path.join(place, name), folder.file(f"programs/{name}"))
+    return folder.file("programs")
+
+
+def _order(job: Dict[str, Any], folder: BuildFolder, account: Account) -> Dict[str, Any]:
+    toolkit = toolkit_named(job["cuda"])
+    if job["cuda"] and not (toolkit and toolkit.nvcc):
+        raise Refusal(f"CUDA {job['cuda']} has no nvcc on this board. Reinstall its cuda-toolkit package.")
+    cuda = cuda_variables(toolkit, job["capability"] if toolkit else None)
+    variables = {
+        **{"HOME": account.home, "USER": account.name, "LC_ALL": "C.UTF-8", "TMPDIR": "{work}/tmp"},
+        "PATH": ":".join(["{work}/env/bin", *cuda.paths.get("PATH", []), _system_path(job, folder)]),
+        **{"MAX_JOBS": "{jobs}", "CMAKE_BUILD_PARALLEL_LEVEL": "{jobs}", "PYTHONUNBUFFERED": "1"},
+        **({"LD_LIBRARY_PATH": toolkit.library_folder} if toolkit else {}),
+        **cuda.values,
+    }
+    order = {key: job[key] for key in ("steps", "bad_signs", "good_signs", "signs_end", "verbatim_variables")}
+    return dict(order, variables={**variables, **job["variables"]}, cuda=toolkit.home if toolkit else "")
+
+
+def _leave_the_login(pid: int) -> None:
+    """logind may end a session's processes at logout. With Delegate, one killed compiler does not end the rest."""
+    if os.path.isdir("/run/systemd/system") and find_tool("busctl"):
+        manager = ("org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager")
+        scope = (f"edgeml-jetson-build-{pid}.scope", "fail", "2", "PIDs", "au", "1", str(pid), "Delegate", "b", "true")
+        if try_tool("busctl", "call", *manager, "StartTransientUnit", "ssa(sv)a(sa(sv))", *scope, "0").status == 0:
+            deadline = time.monotonic() + 10
+            while scope[0] not in (read_text(f"/proc/{pid}/cgroup") or scope[0]) and time.monotonic() < deadline:
+                time.sleep(0.05)
+
+
+def start(job: Dict[str, Any]) -> Dict[str, Any]:
+    folder, account = BuildFolder(job["folder"]), Account(job["user"])
+    _refuse_unfit_board(job)
+    with account.acting():
+        earlier = folder.status()
+        lock = os.open(folder.file("lock"), os.O_WRONLY | os.O_CREAT, 0o644)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise Refusal(f"A compiler of an earlier start is still at work in {folder.path}. Run again later.") from None
+    if earlier["state"] == "new":
+        _unpack(job, folder, account)
+    _inputs(folder).close()
+
+    jobs = job["jobs"] or jobs_for(memory_bytes()["MemAvailable"], os.cpu_count() or 1, job["job_bytes"])
+    if earlier.get("notes") and earlier["state"] == "interrupted":  # It has lacked memory before.
+        jobs = min(jobs, earlier["jobs"])
+    with account.acting():
+        _clear_leftovers(job, folder)
+        write_atomically(folder.file("order.json"), json.dumps(_order(job, folder, account), indent=2))
+        write_atomically(folder.file("runner.py"), _RUNNER_SOURCE)
+        write_atomically(folder.file("ballast"), " " * (1 << 18))
+        fresh = {"state": "running", "step": "Start", "notes": [], "log_start": 0, "is_spoiled": False, "pid": None}
+        folder.write_status(dict(fresh, jobs=jobs, seen=earlier.get("seen", []), started=time.time()))
+        log = os.open(folder.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+    runner = subprocess.Popen(
+        [native(word) for word in (job["python"], "-I", folder.file("runner.py"), folder.path, str(lock))],
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        cwd="/",
+        env={"LC_ALL": "C.UTF-8"},
+        pass_fds=[lock],
+        preexec_fn=account.become,
+        start_new_session=True,
+    )
+    _leave_the_login(runner.pid)
+    assert runner.stdin is not None
+    runner.stdin.close()
+    return {"jobs": jobs}
