@@ -6,6 +6,7 @@ from tests.boards import podman
 from tests.boards.board import STATE, Board
 from tests.boards.images import image
 from tests.cuda_tools import toolkit
+from tests.plays import VENV, play, reach, tasks
 
 MOUNT = "/opt/real-cuda"
 CALLS = "/var/tmp/nvcc-calls"
@@ -45,3 +46,11 @@ def start_builder(board, model, *options, cuda=None, is_fresh=False):
 def compiles(board, source="kernel.cu"):
     """How often this board's nvcc has compiled that file."""
     return sum(source in line for line in board.root(f"cat {CALLS}").stdout.splitlines())
+
+
+def gpu_code(board, *packages):
+    """What binary_info finds in each installed package."""
+    site_packages = board.root(f"echo {VENV}/lib/python*/site-packages").stdout.strip()
+    steps = [{"name": name, "edgeml.jetson.binary_info": {"path": f"{site_packages}/{name}"}} for name in packages]
+    outcome = play(tasks(*steps), {"board": reach(board)}).succeeded()
+    return {name: outcome.result_of(name)["sass"] for name in packages}
