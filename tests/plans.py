@@ -52,6 +52,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
         "venv": {
             **venv,
             "pip": [],
+            "is_unsettled": False,
             "in_use": in_use or {},
             "torch": {
                 "identity": DEFAULT["torch"]["sha256"] if present.get("torch") == "ours" else "x",

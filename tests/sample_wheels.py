@@ -10,7 +10,7 @@ import torch
 from setuptools import Distribution, setup
 from setuptools.command.install import install
 
-name = {name!r}
+name, version = {name!r}, os.environ.get("BUILD_VERSION", "1.0")
 assert os.environ["FORCE_CUDA"] == "1" and bool(shutil.which("ffmpeg")) <= (name != "torchvision")
 options = [word for word in sys.argv if word.startswith("--with-")]
 sys.argv = [word for word in sys.argv if word not in options]
@@ -19,6 +19,7 @@ subprocess.check_call(["make", "-j" + os.environ["MAX_JOBS"], "ARCH=" + arch, na
 with open(name + "/__init__.py", "w") as file:
     built = dict(torch=torch.__version__, options=options, flavour=os.environ.get("FLAVOUR"))
     file.write("import ctypes, os\\nctypes.CDLL(os.path.dirname(__file__) + '/_C.so')\\nbuilt = " + repr(built))
+    file.write("\\n__version__ = " + repr(version))
 
 
 class Compiled(Distribution):
@@ -33,7 +34,7 @@ class Install(install):  # Python 3.6 would put the package under purelib/ in th
 
 
 setup(
-    name=name, version=os.environ.get("BUILD_VERSION", "1.0"), packages=[name], package_data={{name: ["*.so"]}},
+    name=name, version=version, packages=[name], package_data={{name: ["*.so"]}},
     install_requires=["torch", "six"], distclass=Compiled, cmdclass={{"install": Install}},
 )
 """

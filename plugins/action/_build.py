@@ -69,7 +69,9 @@ class ActionModule(BoardAction):
         return {}
 
     def _status(self) -> dict[str, Any]:
-        for attempts_left in reversed(range(_RECONNECTIONS)):
+        attempts_left = _RECONNECTIONS
+        while True:
+            attempts_left -= 1
             try:
                 answer = self.run_module("_build", job={**self.place, "seconds": _POLL_SECONDS}, step="wait")
                 return dict(answer["status"])
@@ -79,7 +81,6 @@ class ActionModule(BoardAction):
                         f"{error}\nThe build of {self.build.title} does not need this connection. Run again to attach."
                     ) from None
                 time.sleep(_POLL_SECONDS)
-        raise AssertionError
 
     def _failure(self, status: Mapping[str, Any]) -> Refusal:
         reason = status.get("reason") or "the board restarted, or the build was killed"

@@ -3,11 +3,12 @@
 Ansible's become_user would need acl on the board, and would miss groups that were added a moment ago.
 """
 
+import collections
 import contextlib
 import grp
 import os
 import pwd
-from typing import Dict, Iterator, List
+from typing import Counter, Dict, Iterator, List
 
 from ._errors import Refusal
 
@@ -82,10 +83,12 @@ class Account:
 
     def take_over(self, folder: str) -> None:
         """Give the user a whole tree. A file with a second name elsewhere keeps its owner."""
+        seen: Counter[int] = collections.Counter()  # A restore point gives files a second name inside the tree.
         for _, _, names, descriptor in os.fwalk(os.path.realpath(folder)):
             if os.fstat(descriptor).st_uid != self.uid:
                 os.fchown(descriptor, self.uid, self.gid)
             for name in names:
                 status = os.stat(name, dir_fd=descriptor, follow_symlinks=False)
-                if status.st_uid != self.uid and status.st_nlink == 1:
+                seen[status.st_ino] += 1
+                if status.st_uid != self.uid and status.st_nlink == seen[status.st_ino]:
                     os.chown(name, self.uid, self.gid, dir_fd=descriptor, follow_symlinks=False)

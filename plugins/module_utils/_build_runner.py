@@ -12,7 +12,7 @@ import select
 import signal
 import subprocess
 import sys
-from typing import IO, Any, Dict, List, Optional
+from typing import IO, Any, Dict, List, Optional, cast
 
 SPARE_BYTES = 100_000_000
 _KILLED_FOR_MEMORY = re.compile(
@@ -78,16 +78,15 @@ class Runner:
             raise Stop(f"its disk has under {SPARE_BYTES // 1_000_000} MB left (No space left on device)")
 
     def _follow(self, child: "subprocess.Popen[bytes]") -> int:
-        assert child.stdout is not None
-        rest = b""
+        output, rest = cast(IO[bytes], child.stdout), b""
         while True:
             self._require_space()
             has_ended = child.poll() is not None
-            if not select.select([child.stdout], [], [], 0 if has_ended else 1)[0]:
+            if not select.select([output], [], [], 0 if has_ended else 1)[0]:
                 if has_ended:  # Something that it started may hold the pipe open.
                     return child.returncode
                 continue
-            chunk = os.read(child.stdout.fileno(), 1 << 16)
+            chunk = os.read(output.fileno(), 1 << 16)
             self.log.write(chunk)
             *lines, rest = (rest[-(1 << 16) :] + (chunk or b"\n")).split(b"\n")
             for line in lines:
@@ -159,5 +158,5 @@ def _end_session(leader: int) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     sys.stdin.read()  # It closes once this process has been moved out of the login's session.
-    with open(os.path.join(sys.argv[1], "build.log"), "ab", buffering=0) as output:
-        Runner(sys.argv[1], int(sys.argv[2]), output).run()
+    with open(os.path.join(sys.argv[1], "build.log"), "ab", buffering=0) as build_log:
+        Runner(sys.argv[1], int(sys.argv[2]), build_log).run()

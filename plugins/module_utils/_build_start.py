@@ -8,7 +8,7 @@ import pkgutil
 import shutil
 import subprocess
 import time
-from typing import Any, Dict
+from typing import IO, Any, Dict, cast
 
 from . import _build_runner
 from ._account import Account
@@ -200,6 +200,5 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
         start_new_session=True,
     )
     _leave_the_login(runner.pid)
-    assert runner.stdin is not None
-    runner.stdin.close()
+    cast(IO[bytes], runner.stdin).close()
     return {"jobs": jobs}

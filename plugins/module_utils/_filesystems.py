@@ -71,6 +71,7 @@ def room_at(path: str) -> Dict[str, Any]:
 
 
 def bytes_under(folder: str) -> int:
-    """In whole blocks, as files take them."""
+    """In whole blocks, as files take them, and once for a file with several names."""
     paths = (os.path.join(parent, name) for parent, folders, names in os.walk(folder) for name in folders + names)
-    return sum(-(-os.lstat(path).st_size // BLOCK_BYTES) * BLOCK_BYTES for path in paths)
+    sizes = {(status.st_dev, status.st_ino): status.st_size for status in map(os.lstat, paths)}
+    return sum(-(-size // BLOCK_BYTES) * BLOCK_BYTES for size in sizes.values())

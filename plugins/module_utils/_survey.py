@@ -19,6 +19,7 @@ from ._filesystems import bytes_under, outlasts_a_reboot
 from ._in_use import programs_using
 from ._libraries import unpacked_libraries
 from ._magma import installed_magmas
+from ._restore_point import PENDING, describe_points
 from ._root import Root
 from ._storage_survey import Storage
 from ._swap import FILE_NAME
@@ -128,6 +129,7 @@ def survey(
     environment = Environment(path, interpreter["version"])
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
     storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
+    points = describe_points(environment)
     pip = environment.distributions().get("pip")
     move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
@@ -151,6 +153,8 @@ def survey(
             "libraries": unpacked_libraries(environment),
             "site_packages": environment.site_packages,
             "torch": {"identity": environment.torch_identity(), "cuda": environment.torch_cuda()},
+            "restore_points": points,
+            "is_unsettled": PENDING in points or any(point["is_restoring"] for point in points.values()),
             "in_use": programs_using(environment.site_packages),
         },
         "toolkits": {

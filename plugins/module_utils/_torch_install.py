@@ -14,8 +14,9 @@ from ._filesystems import refuse_unmounted
 from ._hashes import file_sha256
 from ._in_use import programs_using, refuse_in_use
 from ._libraries import library_folder, unpack
-from ._local_fact import record_environment
+from ._local_fact import record_environment, recorded_environment
 from ._pip import Pip, without_address
+from ._restore_point import PENDING, RestorePoint
 from ._staging import Staging, refuse_without_room
 from ._torch_probe import torchvision_problem
 from ._torch_settings import write_settings
@@ -221,8 +222,13 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
         refuse_in_use(list(wheels), programs_using(environment.site_packages))
     refuse_without_room([*wheels.values(), *paths], environment.path)
 
-    _mark_installing(target)
     strays = _cuda_wheels_of_old_torch(target) if "torch" in wheels else []
+    _mark_installing(target)
+    if plan["passed_before"] and wheels:
+        names = [*wheels, *strays, *(wheel_identity(file["filename"])[0] for file in dependencies)]
+        about = {"passed": plan["passed_before"], "fact": recorded_environment(environment.path)}
+        with target.account.acting():
+            RestorePoint(environment, PENDING).make(names, about)
     for name, path in wheels.items():
         _install_wheel(target, pip, name, path)
     if strays:

@@ -1,5 +1,7 @@
 """The target environment: where its parts lie, and our record of what we put there."""
 
+import contextlib
+import fcntl
 import glob
 import hashlib
 import json
@@ -7,7 +9,7 @@ import os
 import re
 import shlex
 import shutil
-from typing import Any, Dict, Optional
+from typing import Any, Dict, Iterator, Optional
 
 from ._account import Account
 from ._changes import read_text, write_atomically
@@ -39,6 +41,19 @@ def read_state(path: str) -> Dict[str, Any]:
     if state.get("format", STATE_FORMAT) != STATE_FORMAT:
         raise Refusal(f"{file} was written by a newer edgeml.jetson. Upgrade the collection.")
     return {"format": STATE_FORMAT, "owned": False, "installing": False, "packages": {}, "requirements": [], **state}
+
+
+@contextlib.contextmanager
+def holding(path: str) -> Iterator[None]:
+    """An install outlives a dropped connection. The next run waits here for it to end."""
+    descriptor = os.open(path, os.O_RDONLY) if os.path.isdir(path) else None
+    try:
+        if descriptor is not None:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
 
 
 class Environment:

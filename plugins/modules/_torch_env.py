@@ -20,13 +20,15 @@ from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
 from ..module_utils._torch_install import install, prepare, resolve
 from ..module_utils._torch_target import Target
+from ..module_utils._venv import holding
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    target = Target(params["plan"])
-    if params["step"] == "prepare":
-        return prepare(target, changes)
-    return resolve(target) if params["step"] == "resolve" else install(target, params["dependencies"], changes)
+    with holding(params["plan"]["venv"]["path"]):
+        target = Target(params["plan"])
+        if params["step"] == "prepare":
+            return prepare(target, changes)
+        return resolve(target) if params["step"] == "resolve" else install(target, params["dependencies"], changes)
 
 
 def main() -> None:

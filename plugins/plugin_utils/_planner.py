@@ -214,7 +214,7 @@ class Planner:
         return {
             "user": survey["user"],
             "login": self.knowledge.login,
-            "venv": {key: self.venv[key] for key in ("path", "storage", "exists", "move")},
+            "venv": {key: self.venv[key] for key in ("path", "storage", "exists", "move", "is_unsettled")},
             "nvme": settings.nvme,
             "awaited_mount": survey["storage"]["awaited"],
             "swap": {
@@ -237,6 +237,7 @@ class Planner:
             "replace_in_use": settings.replace_in_use,
             "is_for_a_build": False,
             "borrows": None,
+            "passed_before": None,  # The checks that the pair which is about to be replaced passes.
         }
 
     def _refuse_other_owner(self) -> None:

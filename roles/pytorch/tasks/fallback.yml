@@ -1,11 +1,12 @@
 ---
-- name: Forget the plan, which had a prebuilt torchvision
-  ansible.builtin.set_fact:
-    __jetson: {}
+- name: Plan without the prebuilt torchvision
+  ansible.builtin.import_role:
+    name: edgeml.jetson.preflight
+    tasks_from: replan
 
-- name: Plan again
+- name: Refuse what cannot work
   ansible.builtin.import_role:
     name: edgeml.jetson.preflight
 
-- name: Install again
+- name: Build and install
   ansible.builtin.import_tasks: install.yml

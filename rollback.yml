@@ -1,0 +1,3 @@
+---
+- name: Go back to the PyTorch from before the last upgrade
+  ansible.builtin.import_playbook: playbooks/rollback.yml

@@ -1,0 +1,114 @@
+import itertools
+import os
+import shutil
+
+import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._restore_point import PENDING, PREVIOUS, RestorePoint
+from ansible_collections.edgeml.jetson.plugins.module_utils._venv import Environment
+
+from tests.boards import write_tree
+
+SITE = "lib/python3.10/site-packages"
+TOUCHED = ["torch", "nvidia-old", "nvidia-new", "helper", "numpy"]
+
+
+class Cut(Exception):
+    pass
+
+
+def install(venv, name, version, *files, requires=""):
+    info = f"{name}-{version}.dist-info"
+    metadata = f"Name: {name}\nVersion: {version}\n" + (f"Requires-Dist: {requires}\n" if requires else "")
+    record = "".join(f"{path},,\n" for path in (*files, f"{info}/METADATA", f"{info}/RECORD"))
+    write_tree(venv / SITE, {**dict.fromkeys(files, version), f"{info}/METADATA": metadata, f"{info}/RECORD": record})
+
+
+def uninstall(venv, name):
+    (info,) = (venv / SITE).glob(f"{name}-*.dist-info")
+    for line in (info / "RECORD").read_text().splitlines():
+        (venv / SITE / line.rstrip(",")).unlink()
+    info.rmdir()
+
+
+def contents(venv):
+    files = (path for folder in ("lib", "bin") for path in (venv / folder).rglob("*") if path.is_file())
+    return {str(path.relative_to(venv)): path.read_text() for path in files}
+
+
+def point(venv, name=PENDING):
+    return RestorePoint(Environment(str(venv), "3.10"), name)
+
+
+def upgraded(venv):
+    (venv / SITE).mkdir(parents=True)
+    install(venv, "torch", "1", "torch/__init__.py", "torch/old.py", "../../../bin/torchrun")
+    install(venv, "nvidia_old", "1", "nvidia/old/lib.so")
+    install(venv, "numpy", "1", "numpy/__init__.py")
+    before = contents(venv)
+    point(venv).make(TOUCHED, {"passed": []})
+    for name in ("torch", "nvidia_old"):
+        uninstall(venv, name)
+    install(venv, "torch", "2", "torch/__init__.py", "torch/new.py", "functorch/a.py", "../../../bin/torchrun")
+    install(venv, "nvidia_new", "2", "nvidia/new/lib.so")
+    install(venv, "helper", "2", "helper.py")
+    return before
+
+
+def test_going_back_can_be_cut_off_at_any_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sync", lambda: None)
+    for count in itertools.count():
+        venv, left = tmp_path / str(count), [count]
+        before = upgraded(venv)
+
+        def cutting(action, left=left):
+            def call(*arguments, **options):
+                left[0] -= 1
+                if left[0] < 0:
+                    raise Cut
+                return action(*arguments, **options)
+
+            return call
+
+        with monkeypatch.context() as patch:
+            for name in ("link", "unlink", "rmdir", "replace"):
+                patch.setattr(os, name, cutting(getattr(os, name)))
+            try:
+                point(venv).restore(point(venv).read())
+                break
+            except Cut:
+                pass
+        point(venv).restore(point(venv).read())
+        assert contents(venv) == before, count
+    assert count > 20
+    assert contents(venv) == before
+
+
+def test_what_the_user_installed_since_survives_with_what_it_needs(tmp_path):
+    before = upgraded(tmp_path)
+    point(tmp_path).promote(point(tmp_path).read())
+    uninstall(tmp_path, "numpy")
+    since = set(contents(tmp_path))
+    install(tmp_path, "numpy", "3", "numpy/__init__.py")
+    install(tmp_path, "nvidia_mine", "3", "nvidia/mine/lib.so", requires="helper")
+    theirs = {path: text for path, text in contents(tmp_path).items() if path not in since or "helper" in path}
+
+    point(tmp_path, PREVIOUS).restore(point(tmp_path, PREVIOUS).read())
+
+    assert contents(tmp_path) == {**{path: text for path, text in before.items() if "numpy" not in path}, **theirs}
+
+
+def test_what_a_killed_pip_left_is_cleared(tmp_path):
+    before = upgraded(tmp_path)
+    (tmp_path / SITE / "torch-2.dist-info/RECORD").unlink()
+    shutil.rmtree(tmp_path / SITE / "functorch")
+    write_tree(tmp_path / SITE, {"~orch/old.py": "1"})
+    point(tmp_path).restore(point(tmp_path).read())
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(("text", "message"), [('{"format": 2}', "newer edgeml.jetson"), ("[", "is damaged")])
+def test_a_point_that_cannot_be_read_is_not_used(tmp_path, text, message):
+    write_tree(tmp_path, {"jetson/restore/pending/point.json": text})
+    with pytest.raises(Refusal, match=message):
+        point(tmp_path).read()
