@@ -153,7 +153,7 @@ Access to the GPU:
       Leave the driver alone, and run site.yml to get the torch for this L4T release. plan.yml shows which that is.
     notes: &no_torchvision
       - for: {l4t: <35.2}
-        text: No torchvision is published for this JetPack's own Python, so site.yml needs yours in jetson_pytorch_wheels.
+        text: No torchvision is published for this JetPack's own Python, so site.yml compiles one, which can take an hour or more.
 
   - id: gpu-not-available
     patterns:
@@ -312,7 +312,7 @@ Wrong numbers and failed operations:
       code, which affects source builds on JetPack 4 and early copies of NVIDIA's wheels 1.7.0 and 1.9.0.
     fix: >-
       Move to another build with jetson_pytorch_version, or fetch NVIDIA's 1.9.0 again, since it was reissued under
-      the same name. Compile a torch of your own with clang.
+      the same name. jetson_pytorch_build compiles one without that code.
     notes: *no_torchvision
 
   - id: wrong-numbers
@@ -394,8 +394,8 @@ Wrong numbers and failed operations:
       torch was compiled without MAGMA, so a MAGMA that is on disk goes unused. No variable or library path turns it
       on afterwards.
     fix: >-
-      Do those calls on the CPU. Or compile torch yourself with MAGMA_HOME set, then torchvision against it, and give
-      both in jetson_pytorch_wheels. Check that torch.cuda.has_magma is true afterwards.
+      Do those calls on the CPU. Or run site.yml with both jetson_magma_enabled and jetson_pytorch_build, which
+      compiles MAGMA, torch and torchvision. Check that torch.cuda.has_magma is true afterwards.
 
   - id: cuda-linalg-undefined-symbol
     patterns:
@@ -453,8 +453,8 @@ torchvision, numpy and other packages:
       torchvision's compiled operators are missing or were built for another torch. Typically it is PyPI's torchvision
       beside NVIDIA's torch: version numbers that match are not enough.
     fix: >-
-      Run site.yml with jetson_pytorch_version set, which installs the two as a pair. For a torch of your own, compile
-      the matching torchvision tag against it, and give both in jetson_pytorch_wheels.
+      Run site.yml with jetson_pytorch_version set, which installs the two as a pair. For a working torch of your own,
+      leave it unset and name the environment in jetson_pytorch_venv: the matching torchvision is then compiled.
     notes: *no_torchvision
 
   - id: torchvision-built-without-cuda
@@ -494,7 +494,8 @@ torchvision, numpy and other packages:
     cause: The library in the message was compiled against another torch than the one that is loaded.
     fix: >-
       Compile its package again in this environment, with `python -m pip install --no-build-isolation --no-deps
-      --no-cache-dir --force-reinstall` and its source. That is needed after every change of torch.
+      --no-cache-dir --force-reinstall` and its source. That is needed after every change of torch, and
+      site.yml does it for those in jetson_pytorch_extensions.
 
   - id: extension-no-kernel-image
     core:
@@ -511,7 +512,8 @@ torchvision, numpy and other packages:
     fix: >-
       Compile that package on the board, with TORCH_CUDA_ARCH_LIST=<compute capability> and pip's
       `--no-build-isolation`. A project with a Makefile of its own may need the architecture set there. verify.yml
-      shows the GPU code of the packages in jetson_verify_packages.
+      shows the GPU code of the packages in jetson_verify_packages, and site.yml compiles those in
+      jetson_pytorch_extensions.
 
   - id: numpy-2-abi
     patterns:
