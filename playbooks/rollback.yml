@@ -10,6 +10,11 @@
     - name: Start the report
       edgeml.jetson._open_report:
       tags: [always]
+
+    - name: Stop once a board of an earlier batch has failed
+      ansible.builtin.meta: end_play
+      when: __jetson_has_failed_batch
+      tags: [always]
   tasks:
     - name: Go back
       ansible.builtin.import_role:

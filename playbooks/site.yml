@@ -14,7 +14,7 @@
     # Ansible itself goes on unless a whole batch has failed.
     - name: Stop once a board of an earlier batch has failed
       ansible.builtin.meta: end_play
-      when: jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length
+      when: __jetson_has_failed_batch
       tags: [always]
   roles:
     - {role: edgeml.jetson.detect, tags: [detect]}

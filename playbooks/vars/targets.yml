@@ -6,6 +6,8 @@ __jetson_targets: >-
        query('ansible.builtin.inventory_hostnames', __jetson_pattern),
        __jetson_limit,
        query('ansible.builtin.inventory_hostnames', __jetson_limit)) }}
+__jetson_has_failed_batch: >-
+  {{ jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length }}
 
 # Discovery would otherwise find the environment's Python, once that is first on the PATH.
 ansible_interpreter_python_fallback: [/usr/bin/python3, python3]

@@ -25,6 +25,8 @@ class BuildFolder:
     def __init__(self, path: str) -> None:
         self.path = path
         self.log = self.file("build.log")
+        # Not inside: root sets it up, and must meet no link of the user's on the way.
+        self.environment = os.path.join(os.path.dirname(path), ".environments", os.path.basename(path))
 
     def file(self, name: str) -> str:
         return os.path.join(self.path, name)
@@ -79,10 +81,16 @@ class BuildFolder:
         for name in ("out", "source"):
             shutil.rmtree(self.file(name), ignore_errors=True)
 
+    def size(self) -> int:
+        return bytes_under(self.path) + bytes_under(self.environment)
+
     def remove(self) -> None:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(self.file("status.json"))  # First, so that a half-removed folder is not taken for a build.
-        shutil.rmtree(self.path, ignore_errors=True)
+        for folder in (self.environment, self.path):
+            shutil.rmtree(folder, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            os.rmdir(os.path.dirname(self.environment))
 
 
 def telling_lines(log: str) -> str:
@@ -94,13 +102,13 @@ def telling_lines(log: str) -> str:
 
 def build_folders(parent: str) -> Dict[str, BuildFolder]:
     names = os.listdir(parent) if os.path.isdir(parent) else []
-    return {name: BuildFolder(os.path.join(parent, name)) for name in sorted(names)}
+    return {name: BuildFolder(os.path.join(parent, name)) for name in sorted(names) if name != ".environments"}
 
 
 def describe_builds(parent: str) -> Dict[str, Dict[str, Any]]:
     """For the plan. A running build's files come and go, so they are not counted."""
     states = {name: (folder, folder.status()["state"]) for name, folder in build_folders(parent).items()}
     return {
-        name: {"state": state, "bytes": 0 if state == "running" else bytes_under(folder.path)}
+        name: {"state": state, "bytes": 0 if state == "running" else folder.size()}
         for name, (folder, state) in states.items()
     }

@@ -18,7 +18,7 @@ from ._build_tools import gcc_version, jobs_for, memory_bytes
 from ._changes import read_text, write_atomically
 from ._edits import Edit
 from ._errors import Refusal
-from ._filesystems import bytes_under, refuse_unmounted, room_at
+from ._filesystems import refuse_unmounted, room_at
 from ._names import native
 from ._shell import SERVICE_PATH, cuda_variables
 from ._staging import Staging
@@ -32,7 +32,7 @@ from ._wheel_size import megabytes
 _RUNNER_SOURCE = (pkgutil.get_data(_build_runner.__name__, "_build_runner.py") or b"").decode()
 
 
-def _make_way(folder: BuildFolder, account: Account) -> None:
+def _make_way(folder: BuildFolder) -> None:
     """One build at a time has the memory. One that has ended, of the same thing with other settings, is of no use."""
     for other in build_folders(os.path.dirname(folder.path)).values():
         status = other.status()
@@ -42,8 +42,7 @@ def _make_way(folder: BuildFolder, account: Account) -> None:
                 f"'sudo kill {status['pid']}'."
             )
         if other.path != folder.path and other.path.rpartition("-")[0] == folder.path.rpartition("-")[0]:
-            with account.acting():
-                other.remove()
+            other.remove()
 
 
 def _inputs(folder: BuildFolder) -> Staging:
@@ -60,8 +59,9 @@ def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
         status = folder.status()
         if status["state"] == "running" or (status["state"] == "done" and folder.results(job["result"])):
             return {"attached": True}
-    _make_way(folder, account)
-    room, needed = room_at(folder.path), job["disk_bytes"] - bytes_under(folder.path)
+    _refuse_lack_of_memory(job["least_memory_bytes"])
+    _make_way(folder)
+    room, needed = room_at(folder.path), job["disk_bytes"] - folder.size()
     if needed > room["free"]:
         raise Refusal(
             f"Too little space on {room['mount']}: the build needs {megabytes(needed)} and {megabytes(room['free'])} "
@@ -82,15 +82,19 @@ def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
     }
 
 
-def _refuse_unfit_board(job: Dict[str, Any]) -> None:
-    gcc, memory = gcc_version(), memory_bytes()
-    if gcc is None or numbers(gcc) < numbers(job["least_gcc"] or ""):
-        raise Refusal(f"It needs g++ {job['least_gcc'] or ''} and this board has {gcc or 'none'}. Install it.")
-    total = memory["MemTotal"] + memory["SwapTotal"]
-    if total < job["least_memory_bytes"]:
+def _refuse_unfit_compiler(least: str) -> None:
+    gcc = gcc_version()
+    if gcc is None or numbers(gcc) < numbers(least):
+        raise Refusal(f"It needs {f'g++ {least}'.strip()}, and this board has {gcc or 'none that runs'}. Install it.")
+
+
+def _refuse_lack_of_memory(least: int) -> None:
+    """preflight has counted a swap file that a role used alone does not make."""
+    total = sum(memory_bytes()[name] for name in ("MemTotal", "SwapTotal"))
+    if total < least:
         raise Refusal(
-            f"It needs {size_text(job['least_memory_bytes'])} of memory and swap, and this board has "
-            f"{size_text(total)}. Apply the role swap, with jetson_swap_size at auto or larger."
+            f"The build needs {size_text(least)} of memory and swap, and this board has {size_text(total)}. "
+            "Apply the role swap, with jetson_swap_size at auto or larger."
         )
 
 
@@ -111,8 +115,7 @@ def _unpack(job: Dict[str, Any], folder: BuildFolder, account: Account) -> None:
 
 def _clear_leftovers(job: Dict[str, Any], folder: BuildFolder) -> None:
     """A power cut leaves empty objects that make would take for finished ones."""
-    for parent, folders, names in os.walk(folder.path):
-        folders[:] = [name for name in folders if os.path.join(parent, name) != folder.file("env")]
+    for parent, _, names in os.walk(folder.path):
         for path in (os.path.join(parent, name) for name in names if name.endswith(".o")):
             if not os.lstat(path).st_size:
                 os.unlink(path)
@@ -143,7 +146,7 @@ def _order(job: Dict[str, Any], folder: BuildFolder, account: Account) -> Dict[s
     cuda = cuda_variables(toolkit, job["capability"] if toolkit else None)
     variables = {
         **{"HOME": account.home, "USER": account.name, "LC_ALL": "C.UTF-8", "TMPDIR": "{work}/tmp"},
-        "PATH": ":".join(["{work}/env/bin", *cuda.paths.get("PATH", []), _system_path(job, folder)]),
+        "PATH": ":".join([f"{folder.environment}/bin", *cuda.paths.get("PATH", []), _system_path(job, folder)]),
         **{"MAX_JOBS": "{jobs}", "CMAKE_BUILD_PARALLEL_LEVEL": "{jobs}", "PYTHONUNBUFFERED": "1"},
         **({"LD_LIBRARY_PATH": toolkit.library_folder} if toolkit else {}),
         **cuda.values,
@@ -165,7 +168,7 @@ def _leave_the_login(pid: int) -> None:
 
 def start(job: Dict[str, Any]) -> Dict[str, Any]:
     folder, account = BuildFolder(job["folder"]), Account(job["user"])
-    _refuse_unfit_board(job)
+    _refuse_unfit_compiler(job["least_gcc"] or "")
     with account.acting():
         earlier = folder.status()
         lock = os.open(folder.file("lock"), os.O_WRONLY | os.O_CREAT, 0o644)
@@ -189,7 +192,10 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
         folder.write_status(dict(fresh, jobs=jobs, seen=earlier.get("seen", []), started=time.time()))
         log = os.open(folder.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
     runner = subprocess.Popen(
-        [native(word) for word in (job["python"], "-I", folder.file("runner.py"), folder.path, str(lock))],
+        [
+            native(word)
+            for word in (f"{folder.environment}/bin/python", "-I", folder.file("runner.py"), folder.path, str(lock))
+        ],
         stdin=subprocess.PIPE,
         stdout=log,
         stderr=log,

@@ -20,7 +20,7 @@ def without_address(requirement: str) -> str:
 
 def _placeholder_wheel(folder: str, name: str, version: str) -> str:
     """An empty wheel, so that packages which need the pair resolve against its version and fetch no other."""
-    stem = f"{name}-{version}"
+    stem = f"{name.replace('-', '_')}-{version}"
     path = os.path.join(folder, f"{stem}-py3-none-any.whl")
     with zipfile.ZipFile(path, "w") as wheel:
         wheel.writestr(f"{stem}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")

@@ -3,7 +3,6 @@
 pip and our own writes make a new file for each that they change, so a link keeps the old content at no cost in time.
 """
 
-import contextlib
 import json
 import os
 import shutil
@@ -36,15 +35,23 @@ def _link_tree(source: str, target: str) -> None:
     elif os.path.lexists(source):
         os.makedirs(os.path.dirname(target), exist_ok=True)
         _remove(target)
-        if not source.endswith(".pth"):  # Those, pip edits in place.
-            with contextlib.suppress(OSError):  # The file may be root's, or the filesystem may have no links.
-                os.link(source, target, follow_symlinks=False)
-                return
-        shutil.copy2(source, target, follow_symlinks=False)
+        try:
+            os.link(source, target, follow_symlinks=False)
+        except OSError:  # The file may be root's, or the filesystem may have no links.
+            shutil.copy2(source, target, follow_symlinks=False)
 
 
 def _tops(distribution: Distribution) -> Set[str]:
     return {path.split("/")[0] for path in recorded_files(distribution)}
+
+
+def _egg_list(environment: Environment) -> str:
+    return os.path.join(environment.site_packages, "easy-install.pth")
+
+
+def _egg_lines(environment: Environment) -> List[str]:
+    """What "setup.py install" and "setup.py develop" have put there is found through these."""
+    return (read_text(_egg_list(environment)) or "").splitlines()
 
 
 def _mark(distribution: Optional[Distribution]) -> Optional[str]:
@@ -85,9 +92,8 @@ class RestorePoint:
         """Whole folders where they are its alone, which takes in what a killed pip left there. Its record is last."""
         files, record = recorded_files(distribution), os.path.basename(distribution.folder)
         parts = {path if path.split("/")[0] in shared else path.split("/")[0] for path in files}
-        if not files:
-            is_egg = record.endswith((".egg", ".egg-link"))
-            parts = {"easy-install.pth"} if is_egg else {distribution.name.replace("-", "_")} - shared
+        if not files and not record.endswith((".egg", ".egg-link")):
+            parts = {distribution.name.replace("-", "_")} - shared
         inside = (self._relative(part) for part in [*sorted(parts - {record, "", "."}), record])
         return [part for part in inside if not part.startswith("..")]
 
@@ -108,6 +114,7 @@ class RestorePoint:
             "is_restoring": False,
             "versions": {name: present[name].version for name in PAIR if name in present},
             "packages": {name: {"mark": _mark(present.get(name)), "parts": parts[name]} for name in names},
+            "eggs": _egg_lines(self.environment),
             "state": dict(self.environment.state, installing=False),
         }
         self._write({**point, **about})
@@ -117,7 +124,8 @@ class RestorePoint:
         return {name: old for name, old in point["packages"].items() if old["mark"] != _mark(present.get(name))}
 
     def promote(self, point: Dict[str, Any]) -> None:
-        self._write(dict(point, packages=self._changed(point)))
+        eggs = [line for line in point["eggs"] if line not in _egg_lines(self.environment)]
+        self._write(dict(point, packages=self._changed(point), eggs=eggs))
         previous = RestorePoint(self.environment, PREVIOUS)
         previous.discard()
         os.rename(self.folder, previous.folder)
@@ -150,6 +158,11 @@ class RestorePoint:
         environment.clear_debris()
         for part in [*old, *self._own_parts()]:
             _link_tree(os.path.join(self.folder, "files", part), os.path.join(environment.path, part))
+        eggs = _egg_lines(environment)
+        if set(point["eggs"]) - set(eggs):
+            write_atomically(
+                _egg_list(environment), "".join(f"{line}\n" for line in dict.fromkeys(eggs + point["eggs"]))
+            )
         if not os.path.exists(constraints_file(environment)):  # pip.conf may name it by now.
             write_atomically(constraints_file(environment), "")
         os.sync()

@@ -85,5 +85,7 @@ class Target:
         lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
         # Older torch uses numpy and setuptools without saying so, and Ubuntu's packaging is too old for setuptools.
         lines += ["numpy", "setuptools", "packaging"] if self.owned else ["numpy"]
+        if self.owned and (3, 8) <= numbers(self.plan["python"]["version"]) < (3, 10):
+            lines.append("importlib-metadata>=6")  # So is its copy of this, which setuptools prefers to its own.
         lines += self.plan["requirements"]
         return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

@@ -30,13 +30,13 @@ def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
         changes.begin(f"start a build in {job['folder']}")
         return start(job)
     folder = BuildFolder(job["folder"])
+    if step == "remove":
+        folder.remove()
+        return {}
     with Account(job["user"]).acting():
         if step == "wait":
             return {"status": folder.wait(job["seconds"], job["result"])}
-        if step == "spoil":
-            folder.spoil("its result was refused")
-        else:
-            folder.remove()
+        folder.spoil("its result was refused")
     return {}
 
 

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from typing import Any
 
+from ..module_utils._build_folder import BuildFolder
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import numbers
 from ._budget import MB, RESERVE, USUAL_DEPENDENCIES, dependencies_of
@@ -79,7 +80,7 @@ def environment_plan(
     build: Build, folder: str, survey: Mapping[str, Any], plan: Mapping[str, Any], pip: Mapping[str, Any]
 ) -> dict[str, Any]:
     """A plan like the board's own, for the environment in which the build runs."""
-    torch, path = _torch_to_install(build, plan), posixpath.join(folder, "env")
+    torch, path = _torch_to_install(build, plan), BuildFolder(folder).environment
     kept = {"torch": plan["keep"]["torch"]} if build.torch and not torch and "torch" in plan["keep"] else {}
     return {
         **plan,
@@ -119,7 +120,6 @@ def job(
         **{name: getattr(recipe, name) for name in as_is},
         **{name: [list(each) for each in getattr(recipe, name)] for name in as_lists},
         "login": plan["login"],
-        "python": posixpath.join(line["folder"], "env/bin/python"),
         "cuda": platform.cuda,
         "capability": platform.capability,
         "disk_bytes": line["disk_bytes"],

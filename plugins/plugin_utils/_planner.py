@@ -153,7 +153,8 @@ class Planner:
         opened = self.knowledge.files.get(wheel.file.origin, {})
         version = opened.get("version", wheel.version)
         # pip and uv reject a name whose version differs from the metadata's, so it is sent under one that agrees.
-        filename = "-".join([wheel.name.project, version, *opened.get("filename", wheel.file.filename).split("-")[-3:]])
+        tags = opened.get("filename", wheel.file.filename).split("-")[-3:]
+        filename = "-".join([wheel.name.project.replace("-", "_"), version, *tags])
         details = {"filename": filename, "version": version, "requires": opened.get("requires", [])}
         if build := self.builds.by_key.get(wheel.file.origin):
             details["built_for"] = build.torch and build.torch.identity

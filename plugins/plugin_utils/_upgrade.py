@@ -8,7 +8,7 @@ from ..module_utils._errors import Refusal
 from ..module_utils._restore_point import PENDING
 from ._action import BoardAction
 from ._examiner import examine
-from ._findings import Finding
+from ._verdict import Examination
 
 
 def pair_text(versions: Mapping[str, str]) -> str:
@@ -19,18 +19,18 @@ class Upgrade:
     def __init__(self, action: BoardAction, plan: Mapping[str, Any]) -> None:
         self.action, self.plan = action, plan
 
-    def _findings(self) -> list[Finding]:
+    def _examine(self) -> Examination | None:
         subject = {"user": self.plan["user"], "python": None, "service": None}
-        examination = examine(self.action, self.action.read_settings()[0], **subject)[1]
-        return examination.findings() if examination else []
+        return examine(self.action, self.action.read_settings()[0], **subject)[1]
 
     def passing_now(self) -> list[str] | None:
-        """None for a pair that does not import, which is not worth going back to."""
+        """None for a torch that does not import, which is not worth going back to."""
         self.action.say("Checking the installed pair, to compare the new one with it")
-        statuses = {finding.name: finding.status for finding in self._findings()}
-        if any(statuses.get(f"import_{name}") == "failed" for name in PAIR):
+        examination = self._examine()
+        if examination is None or examination.imports["torch"]["status"] not in ("ok", "timeout"):
             return None
-        return [name for name, status in statuses.items() if status in ("passed", "warning")]
+        passed = [finding.name for finding in examination.findings() if finding.status in ("passed", "warning")]
+        return list(dict.fromkeys(["import_torch", *passed]))
 
     def undo(self, point: str = PENDING) -> str | None:
         """What is back, in words. None where there is no such point."""
@@ -46,10 +46,12 @@ class Upgrade:
 
     def judge(self, passed_before: Sequence[str]) -> None:
         try:
-            worse = [each for each in self._findings() if each.status == "failed" and each.name in passed_before]
+            examination = self._examine()
+            if examination is None:
+                raise Refusal("the checks did not start")
         except Refusal as refusal:
             raise self.undone_for(f"The new pair could not be checked: {refusal}") from None
-        if worse:
+        if worse := [each for each in examination.findings() if each.status == "failed" and each.name in passed_before]:
             lines = [f"{finding.name}: {finding.reason}" for finding in worse[:5]]
             raise self.undone_for("\n".join(["The new pair fails checks that the old one passed.", *lines]))
         self.action.run_module("_restore", plan=self.plan, point=PENDING, accept=True)

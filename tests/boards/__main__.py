@@ -17,17 +17,20 @@ ORIGIN = Board("origin")
 ORIGIN_ADDRESS = "10.88.77.10"
 
 
-def up():
-    down()
-    entries = [
-        rehosted_entry(version, FOLDER / "origin", f"http://{ORIGIN_ADDRESS}") for version in ("2.1.0a0", "2.5.0a0")
-    ]
-    (FOLDER / "wheels.json").write_text(json.dumps(entries))
+def start_origin(origin, address, folder):
+    """Serves stand-ins for the JetPack 5 and 6 defaults, and writes their entries to wheels.json."""
+    entries = [rehosted_entry(version, folder / "origin", f"http://{address}") for version in ("2.1.0a0", "2.5.0a0")]
+    (folder / "wheels.json").write_text(json.dumps(entries))
     podman(
-        *("run", "--detach", "--name", ORIGIN.container, "--label", LABEL, *LIMITS, "--ip", ORIGIN_ADDRESS),
-        *("--volume", f"{FOLDER}/origin:/srv/origin:ro", "--workdir", "/srv/origin"),
+        *("run", "--detach", "--name", origin.container, "--label", LABEL, *LIMITS, "--ip", address),
+        *("--volume", f"{folder}/origin:/srv/origin:ro", "--workdir", "/srv/origin"),
         *(image("orin"), "python3", "-m", "http.server", "80"),
     )
+
+
+def up():
+    down()
+    start_origin(ORIGIN, ORIGIN_ADDRESS, FOLDER)
     for name, variables in HOSTS.items():
         board = Board(name).start(name, "--ip", variables["ansible_host"])
         (FOLDER / f"{name}.json").write_text(json.dumps(sorted(board.snapshot())))

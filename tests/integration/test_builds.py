@@ -124,7 +124,8 @@ def test_a_builder_that_fails_costs_no_board_its_torch(builder, tmp_path, store)
 
 @pytest.mark.slow
 def test_magma_and_a_torch_that_uses_it(builder, tmp_path, store):
-    board, follower = builder("orin"), builder("orin")
+    roomy = ("--tmpfs", f"{BUILDS}:size=64g,exec,mode=755")  # It takes only what is written to it.
+    board, follower = builder("orin", *roomy), builder("orin", *roomy)
     for each in board, follower:
         for package in ("cuda-cupti-12-6", "cuda-cupti-12-2"):
             each.write({"/tmp/stand-in.deb": build_deb(tmp_path, package, "1").read_bytes()})

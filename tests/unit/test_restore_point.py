@@ -112,3 +112,17 @@ def test_a_point_that_cannot_be_read_is_not_used(tmp_path, text, message):
     write_tree(tmp_path, {"jetson/restore/pending/point.json": text})
     with pytest.raises(Refusal, match=message):
         point(tmp_path).read()
+
+
+def test_an_egg_comes_back_beside_a_later_editable_install(tmp_path):
+    egg = {"torch-1.egg/EGG-INFO/PKG-INFO": "Version: 1\n", "torch-1.egg/torch/__init__.py": "1"}
+    write_tree(tmp_path / SITE, {**egg, "easy-install.pth": "./torch-1.egg\n"})
+    point(tmp_path).make(["torch"], {"passed": []})
+    shutil.rmtree(tmp_path / SITE / "torch-1.egg")
+    install(tmp_path, "torch", "2", "torch/__init__.py")
+    write_tree(tmp_path / SITE, {"easy-install.pth": "/src/robot\n"})
+
+    point(tmp_path).restore(point(tmp_path).read())
+
+    listed = {"easy-install.pth": "/src/robot\n./torch-1.egg\n"}
+    assert contents(tmp_path) == {f"{SITE}/{name}": text for name, text in {**egg, **listed}.items()}

@@ -392,7 +392,7 @@ entries:
       filename: torch-1.13.0a0+410ce96a.nv22.12-cp38-cp38-linux_aarch64.whl
       urls:
         - https://developer.download.nvidia.com/compute/redist/jp/v502/pytorch/torch-1.13.0a0+410ce96a.nv22.12-cp38-cp38-linux_aarch64.whl
-    torchvision: {tag: v0.13.0}
+    torchvision: {tag: v0.14.1}
     apt: [libopenblas-base, libopenmpi-dev, libomp-dev]
     notes:
       - This torch has no torch.distributed.
@@ -406,7 +406,7 @@ entries:
       filename: torch-1.13.0a0+936e9305.nv22.11-cp38-cp38-linux_aarch64.whl
       urls:
         - https://developer.download.nvidia.com/compute/redist/jp/v502/pytorch/torch-1.13.0a0+936e9305.nv22.11-cp38-cp38-linux_aarch64.whl
-    torchvision: {tag: v0.13.0}
+    torchvision: {tag: v0.14.1}
     apt: [libopenblas-base, libopenmpi-dev, libomp-dev]
     notes:
       - This torch has no torch.distributed.
@@ -421,7 +421,7 @@ entries:
       filename: torch-1.13.0a0+d0d6b1f2.nv22.10-cp38-cp38-linux_aarch64.whl
       urls:
         - https://developer.download.nvidia.com/compute/redist/jp/v502/pytorch/torch-1.13.0a0+d0d6b1f2.nv22.10-cp38-cp38-linux_aarch64.whl
-    torchvision: {tag: v0.13.0}
+    torchvision: {tag: v0.14.1}
     apt: [libopenblas-base, libopenmpi-dev, libomp-dev]
     notes:
       - This torch has no torch.distributed.
