@@ -10,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence
+from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence, cast
 
 from ._account import Account
 from ._errors import Refusal, last_lines
@@ -175,9 +175,9 @@ def run_probe(
             return Outcome(problem=f"{python} cannot be run: {error.strerror}")
         finally:
             os.close(write_end)
-        assert child.stdout is not None
+        output = cast(IO[bytes], child.stdout)
         try:
-            return await_answer(child, answers, child.stdout, timeout)
+            return await_answer(child, answers, output, timeout)
         finally:
             end_group(child)
-            child.stdout.close()
+            output.close()

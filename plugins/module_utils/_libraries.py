@@ -6,7 +6,7 @@ import posixpath
 import re
 import shutil
 import tarfile
-from typing import List, Sequence
+from typing import IO, List, Sequence, cast
 
 from ._changes import Changes
 from ._venv import Environment
@@ -45,8 +45,7 @@ def unpack(archive: str, folder: str) -> None:
             if member.issym():
                 os.symlink(posixpath.basename(member.linkname), target)
                 continue
-            source = tar.extractfile(member)
-            assert source is not None
+            source = cast(IO[bytes], tar.extractfile(member))
             with open(target, "xb") as file:
                 shutil.copyfileobj(source, file)
                 file.flush()

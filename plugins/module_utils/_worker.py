@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 from types import ModuleType
-from typing import Any, Callable, Dict, Optional, Sequence
+from typing import IO, Any, Callable, Dict, Optional, Sequence, cast
 
 from ._account import Account
 from ._child import Outcome, await_answer, end_group, start_child
@@ -67,8 +67,7 @@ class Worker:
             finally:
                 for descriptor in theirs:
                     os.close(descriptor)
-            assert self._child.stdout is not None
-            self._output = pipes.enter_context(self._child.stdout)
+            self._output = pipes.enter_context(cast(IO[bytes], self._child.stdout))
             self._pipes = pipes.pop_all()
 
     def ask(self, *arguments: Any, timeout: float) -> Outcome:
