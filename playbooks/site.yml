@@ -17,6 +17,7 @@
       when: jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length
       tags: [always]
   roles:
+    - {role: edgeml.jetson.bootstrap, tags: [bootstrap]}
     - {role: edgeml.jetson.detect, tags: [detect]}
     - {role: edgeml.jetson.preflight, tags: [preflight]}
     - {role: edgeml.jetson.nvme, tags: [nvme]}

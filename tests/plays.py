@@ -8,7 +8,7 @@ from pathlib import Path
 
 import ansible_runner
 
-from tests.boards import BUILD, PROJECT
+from tests.boards import BUILD, PROJECT, run
 from tests.boards.board import login
 
 VENV = "/opt/jetson/pytorch"
@@ -39,6 +39,10 @@ class Outcome:
 
     def result_of(self, task):
         return next(data["res"] for data in self.results("runner_on_ok") if data["task"] == task)
+
+    def shown(self, task):
+        """Each host's msg from a debug task."""
+        return {data["host"]: data["res"]["msg"] for data in self.results("runner_on_ok") if data["task"] == task}
 
     def succeeded(self):
         assert self.status == 0, self.output
@@ -83,5 +87,21 @@ def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collect
         return Outcome(runner.rc, output, list(runner.events))
 
 
+def install_collection(folder):
+    """Builds the archive in the folder, and installs it there."""
+    galaxy = (BUILD / "venv/core-newest/bin/ansible-galaxy", "collection")
+    run(*galaxy, "build", "--output-path", folder, PROJECT, input="")
+    run(*galaxy, "install", "--force", "-p", folder, next(folder.glob("*.tar.gz")), cwd=folder, input="")
+    return folder
+
+
 def tasks(*steps, **keywords):
     return [{"hosts": "all", "gather_facts": False, "tasks": list(steps), **keywords}]
+
+
+def show(name, value, **keywords):
+    return {"name": name, "ansible.builtin.debug": {"msg": value}, **keywords}
+
+
+def role(name, how="import", **keywords):
+    return {f"ansible.builtin.{how}_role": {"name": f"edgeml.jetson.{name}"}, **keywords}

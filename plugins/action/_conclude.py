@@ -30,7 +30,7 @@ class ActionModule(BoardAction):
 
     def act(self) -> dict[str, Any]:
         (board,) = fleet_report({self.board: _record(self.variables)})["boards"]
-        if "__jetson_summary" not in self.variables:
+        if not self.is_our_play:
             self._report_for_foreign_play(board)
         failures = [problem for problem in problems([board]) if problem.status == "failed"]
         verdict = {"failed": True, "msg": "\n".join(map(problem_text, failures))} if failures else {}

@@ -6,7 +6,6 @@ from ..plugin_utils._action import BoardAction
 from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
 from ..plugin_utils._planner import Knowledge, Planner, require_jetson
-from ..plugin_utils._store import Store
 
 
 class ActionModule(BoardAction):
@@ -18,19 +17,23 @@ class ActionModule(BoardAction):
         require_jetson(facts)
         settings, key = self.read_settings()
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
-        is_same = earlier.get("key") == key
+        login = self.login()
+        is_same = earlier.get("key") == key and earlier["knowledge"]["login"] == login
         has_new_drive = is_same and earlier["plan"]["awaited_mount"] and self.registered("__jetson_nvme").get("mounted")
-        if is_same and earlier["privileged"] >= privileged and not has_new_drive:
+        is_current = is_same and earlier["privileged"] >= privileged and not has_new_drive
+        # In someone else's play, a task between two of our roles may have made the environment or filled it.
+        if is_current and (self.is_our_play or not self.variables.get("__jetson_look_again")):
             return handed_on(earlier)
 
-        login = self.login()
         user = settings.user or login
         places = {"venv": settings.venv, "data_dir": settings.data_dir, "swap_path": settings.swap_path}
         survey = self.run_module(
             "_survey", user=user, python=settings.python, nvme=settings.nvme, has_swap=settings.swap_size != 0, **places
         )["survey"]
+        if is_current and survey["venv"] == earlier["knowledge"]["survey"]["venv"]:
+            return handed_on(earlier)
         planner = Planner(settings, Knowledge(facts, login, survey, probe=None, files={}))
-        planner.learn_hashes(Store(settings.cache_dir).known_hash)
+        planner.learn_hashes(settings.store().known_hash)
         if planner.pair.needs_probe():
             tried = self.run_module(
                 "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=user

@@ -7,13 +7,17 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._errors import Refusal
+from . import _board_python as board_python
+from . import _private_python as private_python
 from . import _values as values
+from ._files import File
 from ._findings import Finding
 from ._report import printable
 from ._report_files import DEFAULT_FOLDER, report_folder
 from ._settings import DEFAULTS, Settings, read_settings
 from ._store import digest_of
 from ._values import plain
+from ._variable_names import misspellings
 
 
 class BoardAction(ActionBase):
@@ -27,7 +31,9 @@ class BoardAction(ActionBase):
         self.variables = task_vars or {}
         self.board = str(self.variables["inventory_hostname"])
         self.result: dict[str, Any] = {"changed": False}
+        self.is_our_play = "__jetson_summary" in self.variables
         try:
+            self._warn_of_misspellings()
             self.result.update(self.act())
         except Refusal as refusal:
             self._fail(str(refusal))
@@ -37,6 +43,12 @@ class BoardAction(ActionBase):
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result
 
+    def _warn_of_misspellings(self) -> None:
+        """Without the board's name, so that Ansible shows each warning once."""
+        names = self.variables.keys() - DEFAULTS.keys() - self.variables.get("ansible_facts", {}).keys()
+        for name, meant in sorted(misspellings(map(str, names)).items()):
+            Display().warning(f"edgeml.jetson has no variable {name!a}, so it has no effect. Did you mean {meant}?")
+
     def _fail(self, reason: str) -> None:
         facts = self.registered("__jetson").get("knowledge", {}).get("facts")
         causes = Finding("", "failed", reason).explained(facts)["causes"]
@@ -45,12 +57,14 @@ class BoardAction(ActionBase):
     def registered(self, name: str) -> dict[str, Any]:
         return dict(plain(self.variables.get(name) or {}))
 
+    def _search_folders(self) -> list[str]:
+        return [str(self.variables[name]) for name in ("inventory_dir", "playbook_dir") if self.variables.get(name)]
+
     def read_settings(self) -> tuple[Settings, str]:
         """The settings, and a key that changes with any of them."""
         given = {name: self.variables.get(name, default) for name, default in DEFAULTS.items()}
         given = plain(self._templar.template(given))
-        folders = [str(self.variables[name]) for name in ("inventory_dir", "playbook_dir") if self.variables.get(name)]
-        return read_settings(given, folders), digest_of(repr(given))
+        return read_settings(given, self._search_folders()), digest_of(repr(given))
 
     def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
         answer = self._execute_module(f"edgeml.jetson.{name}", module_args=arguments, task_vars=self.variables)
@@ -64,11 +78,20 @@ class BoardAction(ActionBase):
             raise Refusal("\n".join(str(answer[key]) for key in ("msg", "module_stderr") if answer.get(key)))
         return {key: plain(value) for key, value in answer.items() if key != "invocation"}
 
+    def python_archive(self) -> File:
+        given = plain(self._templar.template(self.variables.get(private_python.VARIABLE)))
+        return private_python.chosen_archive(given, self._search_folders())
+
+    def board_python(self) -> dict[str, Any]:
+        """What the run's one probe found. Only a play that logs in as another user needs another."""
+        route = [str(self._connection.transport), str(self._get_remote_user())]  # type: ignore[no-untyped-call]
+        found = self.registered(board_python.REGISTERED).get("found", {})
+        if found.get("route") != route:
+            found = board_python.probe(self, self.variables, self.python_archive().sha256)
+        return {**found, "route": route}
+
     def login(self) -> str:
-        answer = self._low_level_execute_command("id -un", sudoable=False)  # type: ignore[no-untyped-call]
-        if answer["rc"] or not answer["stdout"].strip():
-            raise Refusal(f"'id -un' failed on the board: {answer['stderr']}")
-        return str(answer["stdout"].split()[-1])
+        return str(self.board_python()["login"])
 
     def report_folder(self) -> Path:
         named = values.text("jetson_report_dir", self._templar.template(self.variables.get("jetson_report_dir") or ""))

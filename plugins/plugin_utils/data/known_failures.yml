@@ -841,11 +841,12 @@ Shells, services and containers:
       The code needs a newer Python than the board has. For Ansible's own modules, ansible-core 2.17 dropped the
       Python 3.6 of JetPack 4, and 2.20 the 3.8 of JetPack 5.
     fix: >-
-      On the controller, use ansible-core 2.16, which reaches every board, or up to 2.19 for JetPack 5. If the error
-      comes from another package, install an older release of that.
+      In your play, set `gather_facts: false` and put the role `edgeml.jetson.bootstrap` first. The modules `apt`,
+      `apt_repository` and `package_facts` fail even then: use `edgeml.jetson.apt_packages`. If the error comes from
+      another package, install an older release of that.
     notes:
       - for: {python: <3.7}
-        text: This board's Python needs ansible-core 2.16.
+        text: Without that role, this board's Python needs ansible-core 2.16.
 
 "Downloads, apt and L4T":
   - id: clock-wrong-tls-fails

@@ -2,11 +2,23 @@
 - name: Check what is installed
   when: not (ansible_check_mode and (__jetson_pytorch | default({}) is changed or __jetson_cuda | default({}) is changed))
   block:
+    - name: Reach the board
+      ansible.builtin.import_role:
+        name: edgeml.jetson.bootstrap
+        tasks_from: once
+
     # A local connection cannot log in again, so there only sudo gives the groups that were just added.
     - name: Import the packages and use the GPU
       become: "{{ __jetson_cuda.groups_added | default([]) | length > 0 }}"
       edgeml.jetson._verify:
       register: __jetson_verify
+
+    - name: Reach it as root, for another user or a service
+      become: true
+      ansible.builtin.import_role:
+        name: edgeml.jetson.bootstrap
+        tasks_from: once
+      when: __jetson_verify.needs_root
 
     - name: Do so through sudo, for another user or a service
       become: true

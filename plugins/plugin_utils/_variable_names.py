@@ -1,0 +1,40 @@
+"""The public variables as the argument specs declare them, and the near misses among a host's."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_COLLECTION = Path(__file__).parents[2]
+_PREFIX = "jetson_"
+
+
+def _options(spec_file: Path) -> dict[str, Any]:
+    specs = yaml.load(spec_file.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return dict(specs["argument_specs"]["main"]["options"])
+
+
+def declared_options() -> dict[str, dict[str, Any]]:
+    """By role, after those of the playbooks."""
+    roles = {file.parents[1].name: _options(file) for file in _COLLECTION.glob("roles/*/meta/argument_specs.yml")}
+    return {"playbooks": _options(Path(__file__).with_name("data") / "playbook_specs.yml"), **roles}
+
+
+def _nearest(name: str, known: list[str]) -> str | None:
+    spelt = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+    if not spelt.startswith(_PREFIX):
+        return next(iter(difflib.get_close_matches(spelt, known, 1, 0.9)), None)
+    stem, stems = spelt.removeprefix(_PREFIX), [each.removeprefix(_PREFIX) for each in known]
+    with_those_words = [each for each in stems if set(stem.split("_")) <= set(each.split("_"))]
+    matches = difflib.get_close_matches(stem, stems, 1, 0.7) or difflib.get_close_matches(stem, with_those_words, 1, 0)
+    return _PREFIX + matches[0] if matches else None
+
+
+def misspellings(names: Iterable[str]) -> dict[str, str]:
+    """A name that is like none of ours, such as jetson_ip, is the host project's own."""
+    suspects = [name for name in names if len(name) < 100 and re.match(r"(?i)\W?j", name)]
+    known = sorted({name for options in declared_options().values() for name in options}) if suspects else []
+    return {name: meant for name in suspects if name not in known and (meant := _nearest(name, known))}

@@ -1,0 +1,133 @@
+# shellcheck shell=sh
+# What runs on a board before any module can. The controller appends one call: probe, open_inbox or unpack.
+# A copy of the private interpreter is <place>/<name>/python, where the name comes from the archive's hash.
+
+ROOTS_PLACE=/usr/local/lib/edgeml-jetson-python
+UPLOAD=edgeml-jetson-upload
+VERSION='import sys; print("edgeml-jetson version %d.%d" % sys.version_info[:2])'
+# What Ansible's modules and ours load. Importing it also leaves bytecode for users who cannot write here.
+IMPORTS='import base64, ctypes, dataclasses, datetime, fcntl, grp, hashlib, inspect, json, locale, pathlib, pkgutil
+import platform, pwd, runpy, select, selectors, shlex, shutil, subprocess, tarfile, tempfile, traceback, typing, zipfile, zlib'
+
+tell() {
+    printf '\nedgeml-jetson %s %s\n' "$1" "$2"
+}
+
+# For root and for any other user, the usual place and then the one for when that will not do.
+places() {
+    if [ "$1" = 0 ]; then echo "$ROOTS_PLACE"; else
+        case $HOME in '' | *[!A-Za-z0-9/._-]*) ;; *) echo "$HOME/.cache/edgeml-jetson-python" ;; esac
+    fi
+    echo "/var/tmp/edgeml-jetson-python-$1"
+}
+
+is_writable_only_by() {
+    [ -n "$(find "$2" -maxdepth 0 -type d -uid "$1" ! -perm /022 2>/dev/null)" ]
+}
+
+has_room() {
+    [ "$(df -Pk "$1" | { read -r _ && read -r _ _ _ free _ && echo "$free"; })" -ge "$2" ]
+}
+
+fingerprint() {
+    (cd "$1" && find python -name __pycache__ -prune -o -type d -printf '%p %U %m\n' -o -printf '%p %U %m %s %Ts %l\n') |
+        LC_ALL=C sort | sha256sum
+}
+
+start() {
+    "$1/python/bin/python3" -I -c "$VERSION
+$IMPORTS
+sys.exit(sys.version_info < tuple(map(int, '$minimum'.split('.'))) and 'it is older than $minimum')"
+}
+
+is_sound() {
+    [ -f "$1/fingerprint" ] && [ "$(fingerprint "$1")" = "$(cat "$1/fingerprint")" ] && start "$1" >/dev/null 2>&1
+}
+
+is_jetson() {
+    [ -e /etc/nv_tegra_release ] || grep -qs tegra /sys/firmware/devicetree/base/compatible /proc/device-tree/compatible ||
+        grep -qs '^Package: nvidia-l4t-core$' /var/lib/dpkg/status
+}
+
+# Arguments: the oldest version that will do, the copy's name, and the commands that Ansible would choose among.
+probe() {
+    minimum=$1 name=$2
+    shift 2
+    set -f
+    tell login "$(id -un 2>/dev/null || id -u)"
+    for python; do
+        case $python in \~/*) python=$HOME/${python#??} ;; esac
+        path=$(command -v "${python%% *}") || continue
+        case $path in /usr/bin/python3.*) [ "$(readlink -f "$path")" = "$(readlink -f /usr/bin/python3)" ] && path=${path%.*} ;; esac
+        tell python "$path"
+        # shellcheck disable=SC2086 # It may be several words, such as "/usr/bin/env python3".
+        version=$($python -c "$VERSION" 2>/dev/null) || break
+        version=${version##* }
+        tell version "$version"
+        [ "$(printf '%s\n' "$minimum" "$version" | sort -t. -k1,1n -k2,2n | head -n1)" = "$minimum" ] && return
+        break
+    done
+    is_jetson && tell jetson yes
+    tell machine "$(uname -m)"
+    for owner in 0 "$(id -u)"; do
+        for place in $(places "$owner"); do
+            if is_writable_only_by "$owner" "$place" && is_sound "$place/$name"; then
+                tell copy "$place/$name"
+                tell owner "$owner"
+                return
+            fi
+        done
+    done
+}
+
+# Argument: the archive's size in KiB. Not in the home, which may be full.
+open_inbox() {
+    find /var/tmp /tmp -maxdepth 1 -name "$UPLOAD.*" -uid "$(id -u)" -mmin +60 -delete 2>/dev/null
+    for folder in /var/tmp /tmp; do
+        has_room "$folder" "$1" && inbox=$(mktemp "$folder/$UPLOAD.XXXXXXXX") && tell inbox "$inbox" && return
+    done
+}
+
+why_unfit() {
+    mkdir -p "$place" 2>/dev/null && [ -w "$place" ] || { echo "cannot be written to"; return; }
+    is_writable_only_by "$(id -u)" "$place" || { echo "is a link, or another user can write to it"; return; }
+    trial=$(mktemp "$place/trial.XXXXXXXX" 2>/dev/null) || { echo "is full or read-only"; return; }
+    chmod +x "$trial"
+    "$trial" 2>/dev/null || echo "is mounted noexec"
+    rm -f "$trial"
+}
+
+# The archive is checked after it has left the inbox, where the login user could still swap it.
+fill() {
+    work=$place/unfinished
+    mkdir "$work" && cp "$inbox" "$work/archive" || return
+    [ "$(sha256sum <"$work/archive")" = "$sha256  -" ] || { echo "it was damaged on its way; run again"; return 1; }
+    tar -xf "$work/archive" -C "$work" --no-same-owner --no-same-permissions --warning=no-timestamp python &&
+        rm "$work/archive" && chmod -R u+rwX,go+rX,go-w,a-s "$work" && start "$work" >/dev/null &&
+        fingerprint "$work" >"$work/fingerprint" && sync -f "$work" && rm -rf "${place:?}/$name" && mv "$work" "$place/$name"
+}
+
+# Arguments: the oldest version, the copy's name, the file that was sent, its hash, and the KiB that unpacking takes.
+unpack() {
+    minimum=$1 name=$2 inbox=$3 sha256=$4
+    umask 022
+    trap 'rm -f "$inbox"' EXIT
+    for place in $(places "$(id -u)"); do
+        reason=$(why_unfit)
+        [ -z "$reason" ] || { tell unfit "$place $reason"; continue; }
+        exec 9<"$place"
+        flock -w 600 9 || { tell problem "another run has held $place for ten minutes"; return; }
+        rm -rf "$place/unfinished"
+        if ! is_sound "$place/$name"; then
+            has_room "$place" "$5" || { tell unfit "$place has less than $(($5 / 1024)) MiB free"; continue; }
+            if ! said=$(fill 2>&1); then
+                rm -rf "$place/unfinished"
+                tell problem "$(echo "$said" | tail -n3 | tr '\n' ' ')"
+                return
+            fi
+            tell made yes
+        fi
+        tell copy "$place/$name"
+        return
+    done
+}

@@ -1,0 +1,3 @@
+---
+jetson_bootstrap_python: null
+jetson_cache_dir: null
