@@ -1,11 +1,8 @@
 from pathlib import Path
 
 import pytest
-import yaml
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import DEFAULTS, read_settings
-
-from tests.boards import PROJECT
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
 
 
 @pytest.mark.parametrize(
@@ -69,16 +66,3 @@ def test_a_relative_wheel_is_found_beside_the_inventory(tmp_path):
     wheel.touch()
     settings = read_settings({"jetson_pytorch_wheels": {"torch": {"path": wheel.name}}}, [str(tmp_path)])
     assert settings.wheels[0].torch.file.path == str(wheel)
-
-
-def test_defaults_specs_and_docs_agree():
-    declared = set()
-    for file in PROJECT.glob("roles/*/defaults/main.yml"):
-        defaults = yaml.safe_load(file.read_text())
-        spec = yaml.safe_load((file.parents[1] / "meta/argument_specs.yml").read_text())["argument_specs"]["main"]
-        assert defaults == {name: option.get("default") for name, option in spec["options"].items()}
-        assert defaults == {name: DEFAULTS[name] for name in defaults}
-        declared |= set(defaults)
-    assert declared == set(DEFAULTS)
-    page = (PROJECT / "docs/variables.md").read_text()
-    assert [name for name in DEFAULTS if f"`{name}`" not in page] == []

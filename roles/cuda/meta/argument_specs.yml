@@ -5,11 +5,15 @@ argument_specs:
     options:
       jetson_user:
         type: str
-        description: Owns the environment, gets access to the GPU, and is who the checks run as. Unset means the SSH user.
+        description: >-
+          Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another user
+          hands over an environment that the collection made. Unset means the SSH user.
       jetson_apt_lock_timeout:
         type: raw
         default: 600
         description: Seconds to wait for another user of apt.
       jetson_cuda_version:
         type: raw
-        description: The toolkit to use, such as v12.6. Unset means the one that the planned torch needs.
+        description: >-
+          The toolkit, such as C(v12.6). It must have the major number that torch was built for. Unset means what the
+          planned torch needs.

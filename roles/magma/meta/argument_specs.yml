@@ -6,12 +6,12 @@ argument_specs:
       jetson_magma_enabled:
         type: bool
         default: false
-        description: Whether to build MAGMA. torch uses it only if jetson_pytorch_build is set too.
+        description: L(Build MAGMA,docs/builds.md#magma).
       jetson_build_sources:
         type: raw
         default: []
-        description: Other places for the source of torch, torchvision or MAGMA, such as a fork or a local copy.
+        description: L(Other places,docs/builds.md#sources) for the source of torch, torchvision or MAGMA.
       jetson_build_jobs:
         type: raw
         default: auto
-        description: How many compiler jobs a build starts with. With auto, as many as the board's memory allows.
+        description: How many compiler jobs a build starts with. C(auto) goes by the board's memory.

@@ -5,11 +5,13 @@ argument_specs:
     options:
       jetson_nvme_device:
         type: raw
-        description: A disk, a partition, or auto for the one spare NVMe drive. Unset means that no disk is touched.
+        description: >-
+          C(auto), or a disk or partition to L(format or adopt,docs/storage.md#when-a-disk-is-written-to). Unset means
+          that no disk is touched.
       jetson_nvme_mount:
         type: str
         default: /mnt/nvme
-        description: Where the drive is mounted.
+        description: Where it is mounted.
       jetson_nvme_erase:
         type: raw
-        description: The serial number of the disk, which allows wiping it.
+        description: That disk's serial number, which allows wiping it.

@@ -5,13 +5,17 @@ argument_specs:
     options:
       jetson_user:
         type: str
-        description: Owns the environment, gets access to the GPU, and is who the checks run as. Unset means the SSH user.
+        description: >-
+          Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another user
+          hands over an environment that the collection made. Unset means the SSH user.
       jetson_cache_dir:
         type: str
-        description: The artifact store on the controller. Unset means edgeml-jetson in the XDG cache folder.
+        description: The store on the controller. Unset means C(edgeml-jetson) in C($XDG_CACHE_HOME) or C(~/.cache).
       jetson_data_dir:
         type: str
-        description: Holds swap, environments and staged files. Unset means a folder on an NVMe drive in fstab, else /var/lib/jetson.
+        description: >-
+          L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson) on the
+          drive, else C(/var/lib/jetson).
       jetson_apt_lock_timeout:
         type: raw
         default: 600

@@ -5,60 +5,68 @@ argument_specs:
     options:
       jetson_user:
         type: str
-        description: Owns the environment, gets access to the GPU, and is who the checks run as. Unset means the SSH user.
+        description: >-
+          Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another user
+          hands over an environment that the collection made. Unset means the SSH user.
       jetson_cache_dir:
         type: str
-        description: The artifact store on the controller. Unset means edgeml-jetson in the XDG cache folder.
+        description: The store on the controller. Unset means C(edgeml-jetson) in C($XDG_CACHE_HOME) or C(~/.cache).
       jetson_data_dir:
         type: str
-        description: Holds environments and staged files. Unset means a folder on an NVMe drive in fstab, else /var/lib/jetson.
+        description: >-
+          L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson) on the
+          drive, else C(/var/lib/jetson).
       jetson_apt_lock_timeout:
         type: raw
         default: 600
         description: Seconds to wait for another user of apt.
       jetson_pytorch_version:
         type: raw
-        description: Such as v2.1 or 2.1.0. Unset keeps a working CUDA torch, and otherwise takes the map's default.
+        description: C(v2.1), C(2.1.0) or a full version. Unset means a working CUDA torch if there is one, else the map's default.
       jetson_pytorch_python:
         type: str
-        description: The Python to make the environment with. Unset means the system's python3.
+        description: The Python to make the environment with. It must be installed already. Unset means C(/usr/bin/python3).
       jetson_pytorch_venv:
         type: str
         default: /opt/jetson/pytorch
-        description: The virtual environment, new or your own.
+        description: >-
+          The environment, new or your own. C(~) is the home of C(jetson_user). A new one directly under C(/opt/jetson)
+          is a link into the data folder.
       jetson_pytorch_activate:
         type: raw
         default: auto
-        description: Whether to put the environment first on the user's PATH. One of true, false and auto.
+        description: >-
+          Put the environment first on the user's C(PATH). C(auto) does so for one that the collection made, on a board
+          with no C(/opt/ros) and no other torch.
       jetson_pytorch_wheels:
         type: raw
         default: []
-        description: Version map entries of your own, which win over the shipped ones.
+        description: L(Map entries of your own,docs/versions.md#your-own-wheels).
       jetson_pytorch_packages:
         type: raw
         default: []
-        description: More pip requirements for the environment.
+        description: More pip requirements, such as C(timm), C(scipy<1.14) or C(name @ https://…). Taking one off the list does not uninstall it.
       jetson_pytorch_jupyter:
         type: bool
         default: false
-        description: Whether to register the environment as a Jupyter kernel.
+        description: Install C(ipykernel) and register the environment as a kernel.
       jetson_pytorch_replace_in_use:
         type: bool
         default: false
-        description: Whether to replace a torch that a running program has loaded. With false, the board is refused.
+        description: Replace a torch that a running program has loaded. Otherwise the board is refused, and the program is named.
       jetson_pytorch_build:
         type: bool
         default: false
-        description: Whether to compile torch from a release tag.
+        description: L(Compile torch,docs/builds.md#pytorch) from a release tag.
       jetson_pytorch_extensions:
         type: raw
         default: []
-        description: CUDA extensions to compile, each a git tag, an archive or a folder on the controller.
+        description: L(CUDA extensions,docs/builds.md#extensions) to compile.
       jetson_build_sources:
         type: raw
         default: []
-        description: Other places for the source of torch, torchvision or MAGMA, such as a fork or a local copy.
+        description: L(Other places,docs/builds.md#sources) for the source of torch, torchvision or MAGMA.
       jetson_build_jobs:
         type: raw
         default: auto
-        description: How many compiler jobs a build starts with. With auto, as many as the board's memory allows.
+        description: How many compiler jobs a build starts with. C(auto) goes by the board's memory.

@@ -2,3 +2,4 @@
 jetson_swap_size: auto
 jetson_swap_path: null
 jetson_swap_zram: keep
+jetson_data_dir: null

@@ -6,11 +6,16 @@ argument_specs:
       jetson_swap_size:
         type: raw
         default: auto
-        description: A size such as 8G, auto, or 0 to remove the file.
+        description: A L(size,docs/storage.md#swap) such as C(8G). C(0) removes the collection's swap file.
       jetson_swap_path:
         type: str
-        description: The swap file. Unset means swapfile in the data folder.
+        description: The swap file. Unset means C(swapfile) in the data folder.
       jetson_swap_zram:
         type: raw
         default: keep
-        description: keep or disable.
+        description: C(disable) switches zram off, now and at later boots.
+      jetson_data_dir:
+        type: str
+        description: >-
+          L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson) on the
+          drive, else C(/var/lib/jetson).
