@@ -1,5 +1,7 @@
 # Every target installs what it needs into build/. Simulated boards need root on x86-64 Debian or Ubuntu.
 NAME ?= default
+# The ansible-core of the scenario default: dev (2.19), core-2.16 or core-newest.
+export CORE ?= dev
 
 TOOLS := build/venv/tools
 DEV := build/venv/dev
@@ -11,7 +13,7 @@ export MOLECULE_GLOB := molecule/*/molecule.yml
 .DEFAULT_GOAL := test
 .NOTPARALLEL:
 .SECONDARY:
-.PHONY: demo test test-full lint unit integration scenario benchmark docs lock clean host-tools
+.PHONY: demo test test-full lint sanity unit integration scenario benchmark docs lock clean host-tools
 
 demo: $(DEV)/.ready host-tools
 	python -m tests.boards.demo
@@ -21,6 +23,9 @@ test: lint unit integration scenario
 test-full: test
 	$(MAKE) scenario NAME=storage
 	$(MAKE) scenario NAME=broken
+	$(MAKE) scenario NAME=legacy
+	$(MAKE) scenario NAME=default CORE=core-2.16
+	$(MAKE) scenario NAME=default CORE=core-newest
 	tests/boards/install-host-tools chromium
 	pytest -m slow tests/integration
 	pytest tests/slow
@@ -32,6 +37,9 @@ lint: $(DEV)/.ready
 	mypy playbooks/callback_plugins
 	ansible-lint
 
+sanity: $(READY)
+	pytest tests/slow/test_packaging.py
+
 unit: $(READY) host-tools
 	pytest tests/unit
 
@@ -39,7 +47,7 @@ integration: $(READY) host-tools
 	python -m tests.boards build nano xavier orin
 	pytest --numprocesses 2 --dist loadgroup -m 'not slow' tests/integration
 
-scenario: $(DEV)/.ready host-tools
+scenario: $(READY) host-tools
 	@[ $(NAME) != storage ] || tests/boards/install-host-tools qemu-system-x86
 	molecule test --scenario-name $(NAME)
 
@@ -50,6 +58,7 @@ benchmark: $(DEV)/.ready host-tools
 docs: $(DEV)/.ready
 	python -m tests.compatibility_page
 	python -m tests.troubleshooting_page
+	python -m tests.variables_page
 
 lock: $(TOOLS)/.ready
 	for pair in tools:3.10 dev:3.12 core-2.16:3.12 core-newest:3.13; do \

@@ -1,5 +1,5 @@
 ---
-# A JetPack 5 and a JetPack 6 board in one play, with the shipped defaults.
+# A JetPack 5 and a JetPack 6 board in one play, with the shipped defaults. CORE names an environment in build/venv.
 ansible:
   executor:
     backend: ansible-playbook
@@ -8,6 +8,9 @@ ansible:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/simulated
         - --diff
   env:
+    PATH: ${MOLECULE_PROJECT_DIRECTORY}/build/venv/${CORE:-dev}/bin:${PATH}
+    ANSIBLE_DEPRECATION_WARNINGS: "true"
+    ANSIBLE_LOG_PATH: ${MOLECULE_EPHEMERAL_DIRECTORY}/ansible.log
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
     ANSIBLE_INJECT_FACT_VARS: "false"
     ANSIBLE_PIPELINING: "true"

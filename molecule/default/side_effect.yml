@@ -8,3 +8,7 @@
         argv: ["{{ ansible_playbook_python }}", -m, tests.boards, unchanged]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: false
+
+    - name: Put the version in the log
+      ansible.builtin.debug:
+        msg: This is ansible-core {{ ansible_version.full }}

@@ -9,6 +9,7 @@ import yaml
 from tests.boards import PROJECT, podman
 from tests.boards.board import STATE, Board
 from tests.boards.images import LABEL, LIMITS, image
+from tests.boards.interpreter import private_python
 from tests.boards.wheels import rehosted_entry
 
 HOSTS = yaml.safe_load((PROJECT / "inventories/simulated/hosts.yml").read_text())["jetsons"]["hosts"]
@@ -23,6 +24,7 @@ def up():
         rehosted_entry(version, FOLDER / "origin", f"http://{ORIGIN_ADDRESS}") for version in ("2.1.0a0", "2.5.0a0")
     ]
     (FOLDER / "wheels.json").write_text(json.dumps(entries))
+    (FOLDER / "python.json").write_text(json.dumps(private_python()))
     podman(
         *("run", "--detach", "--name", ORIGIN.container, "--label", LABEL, *LIMITS, "--ip", ORIGIN_ADDRESS),
         *("--volume", f"{FOLDER}/origin:/srv/origin:ro", "--workdir", "/srv/origin"),
@@ -34,8 +36,10 @@ def up():
 
 
 def unchanged():
+    """Apart from the private interpreter, without which check mode cannot run."""
     for name in HOSTS:
         difference = Board(name).snapshot() ^ set(json.loads((FOLDER / f"{name}.json").read_text()))
+        difference = {line for line in difference if not line.startswith("/usr/local/lib/edgeml-jetson-python")}
         if difference:
             raise SystemExit(f"{name} has changed since it was started:\n" + "\n".join(sorted(difference)[:40]))
 

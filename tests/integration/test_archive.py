@@ -1,24 +1,23 @@
 """The built collection, installed elsewhere, on the newest ansible-core with fact injection off."""
 
 import json
+import os
+import re
 import tarfile
 
 import pytest
 
-from tests.boards import BUILD, PROJECT, run
+from tests.boards import BUILD, PROJECT, run, write_tree
+from tests.boards.interpreter import private_python
 from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach, tasks
+from tests.plays import VENV, install_collection, play, reach, tasks
 
 NEWEST = BUILD / "venv/core-newest/bin"
 
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("elsewhere")
-    run(NEWEST / "ansible-galaxy", "collection", "build", "--output-path", folder, PROJECT, input="")
-    archive = next(folder.glob("*.tar.gz"))
-    run(NEWEST / "ansible-galaxy", "collection", "install", "--force", "-p", folder, archive, cwd=folder, input="")
-    return folder
+    return install_collection(tmp_path_factory.mktemp("elsewhere"))
 
 
 def test_the_archive_holds_the_product_alone(installed):
@@ -28,14 +27,56 @@ def test_the_archive_holds_the_product_alone(installed):
         *("docs", "inventories", "meta", "playbooks", "plugins", "roles")
     }
     assert [member.name for member in members if member.issym() or "__pycache__" in member.name] == []
+    assert {member.name for member in members if member.isfile() and "/" not in member.name} == {
+        *("CHANGELOG.md", "FILES.json", "LICENSE", "MANIFEST.json", "README.md", "ansible.cfg"),
+        *("plan.yml", "site.yml", "verify.yml"),
+    }
 
 
-@pytest.mark.parametrize(("kind", "folder"), [("module", "modules"), ("filter", "filter")])
+@pytest.mark.parametrize(("kind", "folder"), [("module", "modules"), ("filter", "filter"), ("lookup", "lookup")])
 def test_every_plugin_has_documentation(installed, kind, folder):
     names = {f"edgeml.jetson.{path.stem}" for path in PROJECT.glob(f"plugins/{folder}/*.py")}
     variables = {"ANSIBLE_COLLECTIONS_PATH": str(installed), "LC_ALL": "C.UTF-8"}
     shown = run(NEWEST / "ansible-doc", "--json", "-t", kind, *names, env=variables, cwd=installed, input="")
     assert set(json.loads(shown.stdout)) == names
+
+
+def test_every_role_has_documentation(installed):
+    names = {f"edgeml.jetson.{path.name}" for path in PROJECT.glob("roles/*")}
+    variables = {"ANSIBLE_COLLECTIONS_PATH": str(installed), "LC_ALL": "C.UTF-8"}
+    shown = run(NEWEST / "ansible-doc", "-t", "role", *names, env=variables, cwd=installed, input="").stdout
+    assert set(re.findall(r"> ROLE: \*?([\w.]+)", shown)) == names
+
+
+@pytest.mark.slow
+def test_the_repository_in_the_docs_and_an_install_from_git(start, tmp_path):
+    source, repository = tmp_path / "edgeml-jetson.git", tmp_path / "infrastructure"
+    run("git", "init", "--quiet", "--bare", "--initial-branch=main", source)
+    git = ("git", "-c", "user.name=Tests", "-c", "user.email=tests@example.org", f"--git-dir={source}", "--work-tree=.")
+    run(*git, "add", ".", ":!build", cwd=PROJECT, check=False)
+    run(*git, "commit", "--quiet", "--message=As it is now", cwd=PROJECT)
+    page = (PROJECT / "docs/embedding.md").read_text().replace("https://git.example.org", tmp_path.as_uri())
+    write_tree(repository, dict(re.findall(r"(?s)```yaml\n# (\S+\.yml)\n(.*?)```", page)))
+
+    boards = {"embedded": start("xavier"), "whole": start("xavier")}
+    wheels = [pair_entry(tmp_path, "3.8", cuda="11.4")]
+    simulated = {"jetson_bootstrap_python": private_python(), "jetson_pytorch_wheels": wheels}
+    hosts = {name: reach(board, **simulated) for name, board in boards.items()}
+    inventory = {"robots": {"hosts": {"embedded": hosts["embedded"]}}, "jetsons": {"hosts": {"whole": hosts["whole"]}}}
+    write_tree(repository, {"inventory.yml": json.dumps(inventory)})
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
+    variables.update(PATH=f"{NEWEST}:{os.defpath}", ANSIBLE_HOME=str(tmp_path), XDG_CACHE_HOME=str(BUILD / "cache"))
+
+    def shell(commands):
+        return " ".join(run("sh", "-ec", commands, cwd=repository, env=variables, input="").stdout.split())
+
+    assert "torch ok, torchvision ok" in shell(re.search(r"(?s)```sh\n(.*?)```", page)[1])
+    assert boards["embedded"].ssh("cat /etc/motd").stdout == "JetPack 5.1.2 on Debian\n"
+    assert "whole Jetson Xavier NX 5.1.2 2.3.0 0.18.0 skipped ok" in shell(
+        "ansible-playbook edgeml.jetson.site -i inventory.yml"
+    )
+    installed = tmp_path / "collections/ansible_collections/edgeml/jetson"
+    assert [path for path in installed.rglob("*") if path.is_symlink() or path.name == "tests"] == []
 
 
 def test_every_module_and_filter_runs(installed, start, tmp_path):

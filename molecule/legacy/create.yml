@@ -1,0 +1,10 @@
+---
+- name: Start the boards
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Start the boards
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.legacy, up]
+        chdir: "{{ playbook_dir }}/../.."
+      changed_when: true
