@@ -5,7 +5,8 @@ __jetson_targets: >-
   {{ __jetson_pattern | edgeml.jetson._require_hosts(
        query('ansible.builtin.inventory_hostnames', __jetson_pattern),
        __jetson_limit,
-       query('ansible.builtin.inventory_hostnames', __jetson_limit)) }}
+       query('ansible.builtin.inventory_hostnames', __jetson_limit),
+       ansible_inventory_sources | default([])) }}
 
 # Discovery would otherwise find the environment's Python, once that is first on the PATH.
 ansible_interpreter_python_fallback: [/usr/bin/python3, python3]

@@ -10,16 +10,37 @@ options:
   matched: {description: The hosts that it matches., type: list, elements: str, required: true}
   limit: {description: The value of --limit., type: str, required: true}
   within_limit: {description: The hosts that the limit matches., type: list, elements: str, required: true}
+  sources: {description: The inventory's files and folders., type: list, elements: str, default: []}
 """
 
+import codecs
+import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
 
-def require_hosts(pattern: str, matched: Sequence[str], limit: str, within_limit: Sequence[str]) -> str:
+def _refuse_byte_order_mark(sources: Sequence[str]) -> None:
+    """Ansible's INI reader takes it for part of the first line. Its YAML reader does not."""
+    for source in sources:
+        for path in sorted(Path(source).iterdir()) if os.path.isdir(source) else [Path(source)]:
+            if path.suffix in (".yml", ".yaml", ".json") or not (os.path.isfile(path) and os.access(path, os.R_OK)):
+                continue
+            with path.open("rb") as file:
+                if file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    raise AnsibleFilterError(
+                        f"{path} starts with a byte-order mark, which Ansible misreads. Save it as UTF-8 without one."
+                    )
+
+
+def require_hosts(
+    pattern: str, matched: Sequence[str], limit: str, within_limit: Sequence[str], sources: Sequence[str] = ()
+) -> str:
     """Left alone, Ansible warns and exits 0."""
+    if not matched or any(name.startswith("\ufeff") for name in matched):
+        _refuse_byte_order_mark([str(source) for source in sources])
     if not matched:
         raise AnsibleFilterError(
             f"No host matches '{pattern}'. Check the inventory given with -i, and jetson_hosts if you set it."

@@ -94,7 +94,9 @@ class BoardAction(ActionBase):
         return str(self.board_python()["login"])
 
     def report_folder(self) -> Path:
-        named = values.text("jetson_report_dir", self._templar.template(self.variables.get("jetson_report_dir") or ""))
+        named = values.any_path(
+            "jetson_report_dir", self._templar.template(self.variables.get("jetson_report_dir") or "")
+        )
         return report_folder(named or DEFAULT_FOLDER, plain(self.variables.get("ansible_inventory_sources") or []))
 
     def say(self, text: str) -> None:

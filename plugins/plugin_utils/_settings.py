@@ -156,7 +156,7 @@ def _checks(name: str, value: Any) -> list[str]:
 
 def _cache_dir(name: str, value: Any) -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "edgeml-jetson")
-    return Path(os.path.abspath(os.path.expanduser(values.text(name, value) or default)))
+    return Path(os.path.abspath(os.path.expanduser(values.any_path(name, value) or default)))
 
 
 def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = ()) -> Settings:

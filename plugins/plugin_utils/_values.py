@@ -131,8 +131,17 @@ def cuda_release(name: str, value: Any) -> str | None:
     return f"{found.major}.{found.minor}" if found else None
 
 
-def board_path(name: str, value: Any) -> str | None:
+def any_path(name: str, value: Any) -> str | None:
     path = text(name, value)
+    if path and re.search(r"\s[#;](?!\d)", path):
+        raise Refusal(
+            f"{name} is {path!r}, with a comment that an INI file made part of it. Give that a line of its own."
+        )
+    return path
+
+
+def board_path(name: str, value: Any) -> str | None:
+    path = any_path(name, value)
     if path and (not path.startswith(("/", "~")) or ":" in path or not path.strip("/")):
         raise Refusal(f"{name} is {path!r}. Give an absolute path, or one that starts with ~, with no colon.")
     return path
