@@ -7,7 +7,10 @@ unaided:
   hosts:
     nano-unaided: {ansible_host: 10.88.77.33}
     xavier-unaided: {ansible_host: 10.88.77.34}
-all:
+legacy:
+  children:
+    jetsons:
+    unaided:
   vars:
     ansible_user: jetson
     ansible_ssh_private_key_file: "{{ inventory_dir }}/../../../build/boards/id_ed25519"
@@ -16,5 +19,5 @@ all:
     jetson_bootstrap_python: "{{ files.python }}"
     jetson_pytorch_wheels: "{{ files.wheels }}"
     jetson_cache_dir: "{{ inventory_dir }}/../../../build/cache/edgeml-jetson"
-    jetson_report_dir: "{{ inventory_dir }}/../../../build/boards/legacy/{{ group_names[0] }}"
+    jetson_report_dir: "{{ inventory_dir }}/../../../build/boards/legacy/{{ group_names | difference(['legacy']) | first }}"
     jetson_verify_require_gpu: false
