@@ -6,6 +6,7 @@ from ..plugin_utils._action import BoardAction
 from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
 from ..plugin_utils._planner import Knowledge, Planner, require_jetson
+from ..plugin_utils._private_python import refuse_for_torch
 
 
 class ActionModule(BoardAction):
@@ -16,6 +17,7 @@ class ActionModule(BoardAction):
         self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
         require_jetson(facts)
         settings, key = self.read_settings()
+        refuse_for_torch(settings.python)
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
         login = self.login()
         is_same = earlier.get("key") == key and earlier["knowledge"]["login"] == login

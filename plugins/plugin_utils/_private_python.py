@@ -98,6 +98,12 @@ def inspect_archive(path: Path) -> dict[str, Any]:
         raise Refusal("it is not a whole tar archive, plain or compressed with gzip, bzip2 or xz") from None
 
 
+def refuse_for_torch(python: str | None) -> None:
+    """It lacks JetPack's packages, and may be replaced by any run."""
+    if python and "/edgeml-jetson-python" in python:
+        raise Refusal("jetson_pytorch_python is the private interpreter, which is for Ansible alone. Unset it.")
+
+
 def require_machine(file: File, built_for: str, machine: str) -> None:
     if built_for != machine:
         raise Refusal(

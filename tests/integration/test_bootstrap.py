@@ -84,6 +84,8 @@ def test_without_sudo_it_is_the_users_own_and_root_never_runs_that(start, tmp_pa
     planned = newest("plan.yml", {"board": old(board, "robot", **wheels)}).succeeded()
     assert f"{GAVE} in /home/robot/{USERS}" in planned.text
     assert "board Jetson Xavier NX 5.1.2 35.4.1 2.3.0" in planned.text
+    for_torch = {"board": old(board, "robot", jetson_pytorch_python="{{ ansible_python_interpreter }}")}
+    assert "which is for Ansible alone" in newest("plan.yml", for_torch).failures["board"]
     alone = newest(tasks(role("bootstrap"), *interpreter("board")), {"board": old(board, "robot")}).succeeded()
     assert (alone.shown("board"), alone.changes) == ({"board": copy_in(f"/home/robot/{USERS}")}, [])
     assert "because sudo did not work" in alone.text
