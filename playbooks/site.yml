@@ -17,6 +17,7 @@
       when: __jetson_has_failed_batch
       tags: [always]
   roles:
+    - {role: edgeml.jetson.bootstrap, tags: [bootstrap]}
     - {role: edgeml.jetson.detect, tags: [detect]}
     - {role: edgeml.jetson.preflight, tags: [preflight]}
     - {role: edgeml.jetson.nvme, tags: [nvme]}

@@ -5,7 +5,8 @@ __jetson_targets: >-
   {{ __jetson_pattern | edgeml.jetson._require_hosts(
        query('ansible.builtin.inventory_hostnames', __jetson_pattern),
        __jetson_limit,
-       query('ansible.builtin.inventory_hostnames', __jetson_limit)) }}
+       query('ansible.builtin.inventory_hostnames', __jetson_limit),
+       ansible_inventory_sources | default([])) }}
 __jetson_has_failed_batch: >-
   {{ jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length }}
 

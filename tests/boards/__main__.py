@@ -9,6 +9,7 @@ import yaml
 from tests.boards import PROJECT, podman
 from tests.boards.board import STATE, Board
 from tests.boards.images import LABEL, LIMITS, image
+from tests.boards.interpreter import private_python
 from tests.boards.wheels import rehosted_entry
 
 HOSTS = yaml.safe_load((PROJECT / "inventories/simulated/hosts.yml").read_text())["jetsons"]["hosts"]
@@ -31,14 +32,17 @@ def start_origin(origin, address, folder):
 def up():
     down()
     start_origin(ORIGIN, ORIGIN_ADDRESS, FOLDER)
+    (FOLDER / "python.json").write_text(json.dumps(private_python()))
     for name, variables in HOSTS.items():
         board = Board(name).start(name, "--ip", variables["ansible_host"])
         (FOLDER / f"{name}.json").write_text(json.dumps(sorted(board.snapshot())))
 
 
 def unchanged():
+    """Apart from the private interpreter, without which check mode cannot run."""
     for name in HOSTS:
         difference = Board(name).snapshot() ^ set(json.loads((FOLDER / f"{name}.json").read_text()))
+        difference = {line for line in difference if not line.startswith("/usr/local/lib/edgeml-jetson-python")}
         if difference:
             raise SystemExit(f"{name} has changed since it was started:\n" + "\n".join(sorted(difference)[:40]))
 
