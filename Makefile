@@ -23,6 +23,8 @@ test: lint unit integration scenario
 test-full: test
 	$(MAKE) scenario NAME=storage
 	$(MAKE) scenario NAME=broken
+	$(MAKE) scenario NAME=build
+	$(MAKE) scenario NAME=fleet
 	$(MAKE) scenario NAME=legacy
 	$(MAKE) scenario NAME=default CORE=core-2.16
 	$(MAKE) scenario NAME=default CORE=core-newest
