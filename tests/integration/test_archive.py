@@ -33,19 +33,20 @@ def test_the_archive_holds_the_product_alone(installed):
     }
 
 
-@pytest.mark.parametrize(("kind", "folder"), [("module", "modules"), ("filter", "filter"), ("lookup", "lookup")])
-def test_every_plugin_has_documentation(installed, kind, folder):
-    names = {f"edgeml.jetson.{path.stem}" for path in PROJECT.glob(f"plugins/{folder}/*.py")}
+@pytest.mark.parametrize(
+    ("kind", "pattern"),
+    [
+        ("module", "plugins/modules/*.py"),
+        ("filter", "plugins/filter/*.py"),
+        ("lookup", "plugins/lookup/*.py"),
+        ("role", "roles/*"),
+    ],
+)
+def test_every_plugin_and_role_has_documentation(installed, kind, pattern):
+    names = {f"edgeml.jetson.{path.stem}" for path in PROJECT.glob(pattern)}
     variables = {"ANSIBLE_COLLECTIONS_PATH": str(installed), "LC_ALL": "C.UTF-8"}
     shown = run(NEWEST / "ansible-doc", "--json", "-t", kind, *names, env=variables, cwd=installed, input="")
     assert set(json.loads(shown.stdout)) == names
-
-
-def test_every_role_has_documentation(installed):
-    names = {f"edgeml.jetson.{path.name}" for path in PROJECT.glob("roles/*")}
-    variables = {"ANSIBLE_COLLECTIONS_PATH": str(installed), "LC_ALL": "C.UTF-8"}
-    shown = run(NEWEST / "ansible-doc", "-t", "role", *names, env=variables, cwd=installed, input="").stdout
-    assert set(re.findall(r"> ROLE: \*?([\w.]+)", shown)) == names
 
 
 @pytest.mark.slow
