@@ -15,6 +15,7 @@ legacy:
     ansible_user: jetson
     ansible_ssh_private_key_file: "{{ inventory_dir }}/../../../build/boards/id_ed25519"
     ansible_ssh_common_args: -oStrictHostKeyChecking=no -oUserKnownHostsFile=/dev/null -oLogLevel=ERROR
+    ansible_ssh_args: -o ControlMaster=auto -o ControlPersist=60s  # Without -C, which is slow on wheels.
     files: "{{ lookup('ansible.builtin.file', inventory_dir ~ '/../../../build/boards/legacy/files.json') | from_json }}"
     jetson_bootstrap_python: "{{ files.python }}"
     jetson_pytorch_wheels: "{{ files.wheels }}"
