@@ -20,7 +20,7 @@ def _options(spec_file: Path) -> dict[str, Any]:
 def declared_options() -> dict[str, dict[str, Any]]:
     """By role, after those of the playbooks."""
     roles = {file.parents[1].name: _options(file) for file in _COLLECTION.glob("roles/*/meta/argument_specs.yml")}
-    return {"playbooks": _options(Path(__file__).with_name("data") / "playbook_specs.yml"), **roles}
+    return {"playbooks": _options(Path(__file__).with_name("data") / "play_variables.yml"), **roles}
 
 
 def _nearest(name: str, known: list[str]) -> str | None:
