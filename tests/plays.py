@@ -69,6 +69,7 @@ def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collect
             "ANSIBLE_PYTHON_INTERPRETER": "auto_silent",
             "ANSIBLE_SSH_ARGS": "-o ControlMaster=auto -o ControlPersist=15s",
             "ANSIBLE_SSH_CONTROL_PATH_DIR": folder,
+            "ANSIBLE_TIMEOUT": "60",  # On busy cores, sudo can take longer than the default to answer.
             "XDG_CACHE_HOME": str(BUILD / "cache"),
             **(variables or {}),
         }

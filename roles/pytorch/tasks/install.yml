@@ -8,7 +8,7 @@
 - name: Install the apt packages that the pair needs
   become: true
   edgeml.jetson.apt_packages:
-    names: "{{ __jetson.plan.apt }}"
+    names: "{{ __jetson.plan.cuda.apt + __jetson.plan.apt }}" # A second environment may need a second toolkit.
     lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
 
 - name: Install and guard torch and torchvision
