@@ -1,15 +1,18 @@
 """pip, run as the environment's user. Only resolving may use the network."""
 
+import json
 import os
 import re
 import tempfile
 import zipfile
-from typing import Dict, List, Sequence
+from typing import Any, Dict, List, Optional, Sequence
 
 from ._account import Account
+from ._addresses import address_of, without_secrets
 from ._child import Finished, run_command
 from ._errors import Refusal, last_lines
 from ._guard import as_one_word
+from ._hashes import file_sha256
 from ._venv import Environment
 
 
@@ -29,14 +32,24 @@ def _placeholder_wheel(folder: str, name: str, version: str) -> str:
     return path
 
 
+def take_secrets(path: Optional[str]) -> Dict[str, str]:
+    """The real forms of the requirements whose addresses hold a secret. Their file goes at once."""
+    if not path:
+        return {}
+    with open(path, encoding="utf-8") as file:
+        os.unlink(path)
+        return dict(json.load(file))
+
+
 class Pip:
-    def __init__(self, environment: Environment, account: Account, scratch: str) -> None:
+    def __init__(self, environment: Environment, account: Account, scratch: str, python: Optional[str] = None) -> None:
+        self.python = python or environment.python
         self.environment = environment
         self.account = account
         self.scratch = scratch
 
     def _run(
-        self, arguments: Sequence[str], constraints: Sequence[str], online: bool = False, wheel: str = ""
+        self, arguments: Sequence[str], constraints: Sequence[str], online: bool = False, wheel: str = "", **more: str
     ) -> Finished:
         program = [os.path.join(wheel, "pip")] if wheel else ["-m", "pip"]
         with self.account.acting(), tempfile.TemporaryDirectory(dir=self.scratch) as folder:
@@ -46,8 +59,8 @@ class Pip:
             variables = {"PIP_CONSTRAINT": as_one_word(file.name), "PIP_NO_BINARY": ":none:", "TMPDIR": folder}
             if not online:
                 variables.update(PIP_CONFIG_FILE=os.devnull, PIP_NO_INDEX="1", PIP_FIND_LINKS=as_one_word(folder))
-            argv = [self.environment.python, *program, "--disable-pip-version-check", "--no-cache-dir", *arguments]
-            return run_command(argv, self.account, PIP_USER="0", PIP_NO_INPUT="1", PYTHONPATH="", **variables)
+            argv = [self.python, *program, "--disable-pip-version-check", "--no-cache-dir", *arguments]
+            return run_command(argv, self.account, PIP_USER="0", PIP_NO_INPUT="1", PYTHONPATH="", **variables, **more)
 
     def install(self, arguments: Sequence[str], constraints: Sequence[str] = (), wheel: str = "") -> None:
         finished = self._run(["install", *arguments], constraints, wheel=wheel)
@@ -69,16 +82,36 @@ class Pip:
         return self._run(["install", *map(without_address, requirements)], constraints).status == 0
 
     def resolve(
-        self, requirements: Sequence[str], constraints: Sequence[str], pair: Dict[str, str], into: str
-    ) -> List[str]:
+        self,
+        asked: Dict[str, List[str]],
+        pair: Dict[str, str],
+        into: str,
+        locked: Sequence[str],
+        secrets: Dict[str, str],
+        wheel: str = "",
+    ) -> Dict[str, Any]:
         """Download or build a wheel for everything that the requirements need, installed or not."""
-        with self.account.acting():
+        # pip fills these in from its environment, so a secret is neither in a file nor in the list of processes.
+        hidden = {line: f"JETSON_ADDRESS_{number}" for number, line in enumerate(secrets)}
+        variables = {name: str(address_of(secrets[line])) for line, name in hidden.items()}
+        listing = os.path.join(self.scratch, "addresses.txt")
+        with self.account.acting(), open(listing, "w", encoding="utf-8") as file:
+            file.writelines(line.replace(str(address_of(line)), f"${{{name}}}") + "\n" for line, name in hidden.items())
             placeholders = [_placeholder_wheel(self.scratch, name, version) for name, version in pair.items()]
-        options = ["--prefer-binary", "--use-pep517", "--wheel-dir", into]
-        finished = self._run(["wheel", *options, *placeholders, *requirements], constraints, online=True)
+        options = ["--prefer-binary", "--use-pep517", "--wheel-dir", into, "--requirement", listing]
+        arguments = ["wheel", *options, *placeholders, *(line for line in asked["requirements"] if line not in hidden)]
+        finished = self._run(arguments, [*asked["constraints"], *locked], True, wheel, **variables)
         if finished.status:
+            offers = ", which must still offer the lock file's versions" if locked else ""
             raise Refusal(
-                f"pip could not fetch the Python dependencies:\n{last_lines(finished.output)}\nThe board must reach "
-                f"its package index, and jetson_pytorch_packages must fit {', '.join(constraints)}."
+                f"pip could not fetch the Python dependencies:\n{last_lines(without_secrets(finished.output))}\n"
+                f"The board must reach its package index{offers}, "
+                f"and jetson_pytorch_packages must fit {', '.join(asked['constraints'])}."
             )
-        return sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
+        names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
+        paths = {name: os.path.join(into, name) for name in names}
+        files = [
+            {"filename": name, "sha256": file_sha256(path), "bytes": os.path.getsize(path)}
+            for name, path in paths.items()
+        ]
+        return {"folder": into, "files": files}

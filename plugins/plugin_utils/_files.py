@@ -4,11 +4,12 @@ import hashlib
 import os
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from ..module_utils._addresses import has_unescaped_login, public_address, split_login
 from ..module_utils._errors import Refusal
 from . import _values as values
 
@@ -29,15 +30,42 @@ class File:
     tag: str | None = None
     build: str | None = None  # The key of the build that makes it.
     variable: str = "jetson_pytorch_wheels"  # Where a user can name another copy.
+    written: str | None = field(default=None, compare=False)  # A place on the controller, as the user wrote it.
+
+    def _key(self, local: str | None, spelled: Callable[[str], str]) -> str:
+        git = self.git and f"{local or spelled(self.git)} {self.tag}"
+        place = git or (self.path and (local or self.path)) or tuple(map(spelled, self.urls[:1]))
+        return self.build or hashlib.sha256(f"{self.filename} {place}".encode()).hexdigest()
 
     @property
     def origin(self) -> str:
-        """Tells apart files of one name, where no hash does."""
-        place = f"{self.git} {self.tag}" if self.git else self.path or self.urls[:1]
-        return self.build or hashlib.sha256(f"{self.filename} {place}".encode()).hexdigest()
+        """Tells apart files of one name, where no hash does. A new password makes no new file."""
+        return self._key(None, lambda address: split_login(address)[0])
+
+    @property
+    def portable_origin(self) -> str:
+        """The same on another controller, where the user's repository lies in another folder."""
+        return self._key(self.written, lambda address: split_login(address)[0])
+
+    @property
+    def former_origin(self) -> str:
+        """With the login, as older stores have it in the names of their pins."""
+        return self._key(None, str)
+
+    @property
+    def place(self) -> str:
+        """Where it comes from, fit for anyone to read."""
+        address = self.git or next(iter(self.urls), None)
+        return self.written or self.path or (public_address(address) if address else "the package index")
 
 
-def _url_path(name: str, url: str) -> str:
+def refuse_unescaped_login(name: str, address: str) -> None:
+    if has_unescaped_login(address):
+        raise Refusal(f"{name} has a password with /, ? or # in it. Write these as %2F, %3F and %23.")
+
+
+def url_path(name: str, url: str) -> str:
+    refuse_unescaped_login(name, url)
     try:
         parts = urlsplit(url)
         if parts.scheme in ("http", "https", "file"):
@@ -61,8 +89,8 @@ def _sha256(name: str, value: Any) -> str | None:
 
 def parse_file(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
     urls = values.texts(f"{name}.urls", given.get("urls")) + values.texts(f"{name}.url", given.get("url"))
-    url_paths = [_url_path(name, url) for url in urls]
-    path = values.text(f"{name}.path", given.get("path"))
+    url_paths = [url_path(name, url) for url in urls]
+    path = written = values.text(f"{name}.path", given.get("path"))
     index = bool(values.flag(f"{name}.index", given.get("index") or False))
     if not (urls or path or index):
         raise Refusal(f"{name} does not say where to get the file. Give urls, path or index: true.")
@@ -71,7 +99,7 @@ def parse_file(name: str, given: Mapping[str, Any], search_folders: Sequence[str
     filename = filename or posixpath.basename(path or next(iter(url_paths), ""))
     if not filename or "/" in filename or filename.startswith("."):
         raise Refusal(f"{name} needs a filename, without any folder.")
-    return File(filename, tuple(urls), _sha256(f"{name}.sha256", given.get("sha256")), path, index)
+    return File(filename, tuple(urls), _sha256(f"{name}.sha256", given.get("sha256")), path, index, written=written)
 
 
 def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
@@ -87,7 +115,10 @@ def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[s
     tag = (values.text(f"{name}.tag", given.get("tag")) or "").removeprefix("refs/tags/")
     if not re.fullmatch(r"\w[\w./+@-]*", tag, re.ASCII):
         raise Refusal(f"{name} needs a tag, such as v1.0.0. A branch moves, so it would not build the same twice.")
-    git = git.removeprefix("git+") if re.match(r"[^/]*:", git) else _found(git, search_folders)
-    project = re.split(r"[/:]", git.rstrip("/"))[-1].removesuffix(".git")
+    refuse_unescaped_login(name, git)
+    written = None if re.match(r"[^/]*:", git) else git
+    git = _found(git, search_folders) if written else git.removeprefix("git+")
+    project = re.split(r"[/:]", public_address(git).rstrip("/"))[-1].removesuffix(".git")
     sha256 = _sha256(f"{name}.sha256", given.get("sha256"))
-    return File(f"{project}-{tag.replace('/', '-')}.tar", sha256=sha256, git=git, tag=tag, variable=variable)
+    filename = f"{project}-{tag.replace('/', '-')}.tar"
+    return File(filename, sha256=sha256, git=git, tag=tag, variable=variable, written=written)

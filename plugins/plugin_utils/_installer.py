@@ -1,7 +1,10 @@
 """Resolve, store, send, install: carries files between the store and the steps of the module _torch_env."""
 
+import errno
+import json
 import posixpath
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,7 +14,27 @@ from ..module_utils._distributions import wheel_identity
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading
 from ._action import BoardAction
+from ._records import Files
 from ._store import Store
+
+
+def dependency_kind(plan: Mapping[str, Any], facts: Mapping[str, Any], asked: Mapping[str, Any]) -> list[Any]:
+    """asked holds the requirements and constraints, which the board works out."""
+    board = [facts["machine"], facts["l4t"], plan["cuda"]["version"], plan["capability"]]
+    return [*board, leading(plan["python"]["version"], 2), plan["python"]["glibc"], asked]
+
+
+def hand_over(action: BoardAction, name: str, text: str) -> str:
+    """Puts text that must stay out of a module's logged arguments into the task's private folder on the board."""
+    folder = action._connection._shell.tmpdir or action._make_tmp_path()
+    return str(action._transfer_data(posixpath.join(folder, name), text))
+
+
+def bring_back(action: BoardAction, remote: str, local: Path, size: int) -> None:
+    """The connection's own error for a full disk would not say which side is full."""
+    if size > shutil.disk_usage(local.parent).free:
+        raise OSError(errno.ENOSPC, f"{size:,} bytes are needed")
+    action._connection.fetch_file(remote, str(local))
 
 
 class Installer:
@@ -29,16 +52,24 @@ class Installer:
             destination = posixpath.join(prepared["inbox"], file["filename"])
             self.action._connection.put_file(str(self.store.path_of(file["sha256"])), destination)
 
-    def _resolve_here(self, plan: Mapping[str, Any], prepared: dict[str, Any], folder: Path) -> list[dict[str, str]]:
+    def resolve(
+        self, module: str, plan: Mapping[str, Any], kind: Sequence[Any], staged: dict[str, str], folder: Path
+    ) -> Files:
+        """Has the module's step "resolve" download the wheels, and brings them into the folder."""
         self.action.say("Resolving the Python dependencies for every board of this kind")
-        resolved = self.action.run_module("_torch_env", plan=plan, step="resolve")
+        given = self.action.read_settings()[0].secret_addresses
+        secrets = {line: given[line] for line in plan["requirements"] if line in given}
+        extra = {
+            "locked": ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []],
+            "secrets_file": hand_over(self.action, "addresses", json.dumps(secrets)) if secrets else None,
+        }
+        resolved = self.action.run_module(module, plan={**plan, **extra}, step="resolve")
         for file in resolved["files"]:
             if not re.fullmatch(r"\w[\w.+!-]*\.whl [0-9a-f]{64}", f"{file['filename']} {file['sha256']}"):
                 raise Refusal(f"pip left {file['filename']!r}, which is not a wheel.")
-            self.action._connection.fetch_file(
-                posixpath.join(resolved["folder"], file["filename"]), str(folder / file["sha256"])
-            )
-            prepared["staged"][file["filename"]] = file["sha256"]
+            remote = posixpath.join(resolved["folder"], file["filename"])
+            bring_back(self.action, remote, folder / file["sha256"], file.pop("bytes"))
+            staged[file["filename"]] = file["sha256"]
         return list(resolved["files"])
 
     def converge(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,10 +79,9 @@ class Installer:
             return prepared
         self.send(prepared["files"], prepared)
 
-        python = plan["python"]
-        board = [facts["machine"], facts["l4t"], plan["cuda"]["version"], plan["capability"]]
-        kind = [*board, leading(python["version"], 2), python["glibc"], prepared["kind"]]
-        dependencies = self.store.dependency_set(kind, partial(self._resolve_here, plan, prepared))
+        kind = dependency_kind(plan, facts, prepared["kind"])
+        resolve = partial(self.resolve, "_torch_env", plan, kind, prepared["staged"])
+        dependencies = self.store.dependency_set(kind, resolve, self.action.say)
         lacking = [file for file in dependencies if wheel_identity(file["filename"]) not in prepared["present"].items()]
         self.send(lacking, prepared)
         return self.action.run_module("_torch_env", plan=plan, step="install", dependencies=lacking)

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from packaging.version import Version
 
+from ..module_utils._addresses import address_of, public_requirement, without_secrets
 from ..module_utils._data_dir import DEFAULT_MOUNT
 from ..module_utils._distributions import PAIR, requirement_name
 from ..module_utils._errors import Refusal
@@ -18,15 +19,25 @@ from ..module_utils._torch_check import select
 from . import _values as values
 from ._build_settings import Extension, extensions, source_places
 from ._entries import Entry, user_entries
-from ._files import File
+from ._files import File, refuse_unescaped_login, url_path
+from ._lock_file import LockFile, kind_label
 from ._report_files import DEFAULT_FOLDER
+from ._sources import Network
 from ._store import Store
 
 DEFAULTS: dict[str, Any] = {
     "jetson_user": None,
     "jetson_cache_dir": None,
+    "jetson_mirror": [],
+    "jetson_offline": False,
+    "jetson_download_timeout": Network.timeout,
+    "jetson_download_retries": Network.retries,
+    "jetson_lock_file": None,
+    "jetson_lock_update": False,
+    "jetson_bundle_dir": "./jetson-bundle",
     "jetson_data_dir": None,
     "jetson_apt_lock_timeout": 600,
+    "jetson_l4t_hold": None,
     "jetson_nvme_device": None,
     "jetson_nvme_mount": DEFAULT_MOUNT,
     "jetson_nvme_erase": None,
@@ -62,8 +73,14 @@ DEFAULTS: dict[str, Any] = {
 class Settings:
     user: str | None
     cache_dir: Path
+    network: Network
+    lock_file: Path | None
+    lock_update: bool
+    bundle_dir: Path
+    secret_addresses: dict[str, str]  # Requirements as they were given, by the form that plans and boards get.
     data_dir: str | None
     apt_lock_timeout: int
+    l4t_hold: bool | None  # None leaves the holds as they are.
     nvme: dict[str, str | None]  # The options of nvme_volume.
     swap_size: int | None  # None for auto.
     swap_path: str | None
@@ -90,8 +107,10 @@ class Settings:
     verify_import_first: list[str]
     verify_timeout: int
 
-    def store(self) -> Store:
-        return Store(self.cache_dir)
+    def store(self, facts: Mapping[str, Any] | None = None, check_mode: bool = False) -> Store:
+        """The facts say under which kind of board the lock file lists what is obtained."""
+        lock = LockFile(self.lock_file, self.lock_update, kind_label(facts), check_mode) if self.lock_file else None
+        return Store(self.cache_dir, self.network, lock)
 
     def swap_wish(self, reserve: int, build: bool) -> SwapWish:
         return SwapWish(self.swap_size, self.zram == "disable", build, reserve)
@@ -154,21 +173,116 @@ def _checks(name: str, value: Any) -> list[str]:
     return asked
 
 
+def _controller_path(path: str | Path) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
 def _cache_dir(name: str, value: Any) -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "edgeml-jetson")
-    return Path(os.path.abspath(os.path.expanduser(values.any_path(name, value) or default)))
+    return _controller_path(values.any_path(name, value) or default)
+
+
+def _mirrors(name: str, value: Any) -> tuple[str, ...]:
+    """Addresses, and folders as absolute paths."""
+    mirrors = []
+    for place in values.texts(name, value):
+        path = url_path(name, place) if "://" in place else place
+        if re.match(r"https?://", place, re.IGNORECASE):
+            mirrors.append(place)
+        elif os.path.isdir(folder := _controller_path(path)):
+            mirrors.append(str(folder))
+        else:
+            shown = place.rpartition("@")[2][:80]
+            raise Refusal(f"{name} has {shown!r}. Give an http or https address, or a folder on the controller.")
+    return tuple(mirrors)
+
+
+def _whole_number(name: str, value: Any, least: int, most: int) -> int:
+    word = str(value).strip().removesuffix("s").removesuffix(".0")
+    if not (re.fullmatch(r"[0-9]{1,9}", word) and least <= int(word) <= most):
+        raise Refusal(f"{name} is {str(value)[:80]!r}. Give a whole number from {least} to {most}.")
+    return int(word)
+
+
+def _lock_file(name: str, value: Any, is_updating: bool) -> Path | None:
+    path = values.any_path(name, value)
+    if is_updating and not path:
+        raise Refusal(f"jetson_lock_update is set, but {name} is not. Name the file, such as jetson.lock.")
+    if path and _controller_path(path).is_dir():
+        raise Refusal(f"{name} is {path!r}, which is a folder. Name a file, such as jetson.lock.")
+    return _controller_path(path) if path else None
+
+
+def _hold(name: str, value: Any) -> bool | None:
+    return None if value is None else bool(values.flag(name, value))
+
+
+def _hide_secrets(settings: Settings) -> Settings:
+    """A plan is shown at -v, logged by the board and recorded there, so no requirement in it may hold a secret."""
+    secrets: dict[str, str] = {}
+
+    def public(name: str, lines: Sequence[str]) -> list[str]:
+        for line in lines:
+            refuse_unescaped_login(name, address_of(line) or "")
+        secrets.update({public_requirement(line): line for line in lines if public_requirement(line) != line})
+        return list(map(public_requirement, lines))
+
+    if any(public_requirement(line) != line for entry in settings.wheels for line in entry.constraints):
+        raise Refusal(
+            "An entry of jetson_pytorch_wheels has a constraint with a login or a query, and constraints are written "
+            "to the board. Put that package in jetson_pytorch_packages."
+        )
+    return replace(
+        settings,
+        packages=public("jetson_pytorch_packages", settings.packages),
+        extensions=[
+            replace(extension, build_packages=public("jetson_pytorch_extensions", extension.build_packages))
+            for extension in settings.extensions
+        ],
+        secret_addresses=secrets,
+    )
+
+
+def _scrubbed(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_scrubbed(key): _scrubbed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_scrubbed, value))
+    return without_secrets(value) if isinstance(value, str) else value
 
 
 def read_settings(variables: Mapping[str, Any], search_folders: Sequence[str] = ()) -> Settings:
+    try:
+        return _hide_secrets(_read_settings(variables, search_folders))
+    except Refusal as refusal:
+        message = str(refusal)
+    # A message quotes the start of a bad value, which may end in mid-password. Harmless values give the same complaint.
+    _read_settings(_scrubbed(variables), search_folders)
+    raise Refusal(without_secrets(message))
+
+
+def _read_settings(variables: Mapping[str, Any], search_folders: Sequence[str]) -> Settings:
     def given(name: str) -> tuple[str, Any]:
         value = variables.get(name)
         return name, DEFAULTS[name] if value is None or (isinstance(value, str) and not value.strip()) else value
 
+    lock_update = bool(values.flag(*given("jetson_lock_update")))
     return Settings(
         user=values.text(*given("jetson_user")),
         cache_dir=_cache_dir(*given("jetson_cache_dir")),
+        network=Network(
+            mirrors=_mirrors(*given("jetson_mirror")),
+            is_offline=bool(values.flag(*given("jetson_offline"))),
+            timeout=_whole_number(*given("jetson_download_timeout"), 1, 86400),
+            retries=_whole_number(*given("jetson_download_retries"), 0, 100),
+        ),
+        lock_file=_lock_file(*given("jetson_lock_file"), lock_update),
+        lock_update=lock_update,
+        bundle_dir=_controller_path(str(values.any_path(*given("jetson_bundle_dir")))),
+        secret_addresses={},
         data_dir=values.board_path(*given("jetson_data_dir")),
         apt_lock_timeout=_seconds(*given("jetson_apt_lock_timeout")),
+        l4t_hold=_hold(*given("jetson_l4t_hold")),
         nvme={
             "device": values.text(*given("jetson_nvme_device")),
             "mount": _mount_point(*given("jetson_nvme_mount")),

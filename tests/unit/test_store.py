@@ -5,6 +5,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refus
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import parse_entry
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._inspection import inspector
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._resolve import Board
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._sources import Network
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
 
 from tests.boards import write_tree
@@ -18,7 +19,7 @@ ARM_ELF = b"\x7fELF" + bytes(14) + b"\xb7\0"
 
 @pytest.fixture
 def store(tmp_path):
-    return Store(tmp_path / "store")
+    return Store(tmp_path / "store", Network(retries=0))
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_bad_download_is_not_recorded_and_the_next_address_is_tried(tmp_path, 
     wheel, bad = torch_wheel(tmp_path, NAME), f"{origin.url}/{fault}/{NAME}"
     with pytest.raises(Refusal, match=message):
         obtain({"url": bad})
-    assert [path for path in store.root.rglob("*") if path.is_file() and path.suffix != ".lock"] == []
+    assert [path.name for path in store.root.iterdir()] == ["work"]
     assert obtain({"urls": [bad, f"{origin.url}/{NAME}"]})["sha256"] == sha256(wheel)
 
 
@@ -128,7 +129,8 @@ def test_library_archives(tmp_path, obtain):
         obtain({"index": True}, libraries=[{"path": str(archive)}])
 
 
-def test_a_dependency_set_is_made_once_per_kind_and_again_when_damaged(tmp_path, store):
+def test_a_dependency_set_is_made_once_per_kind_and_again_when_damaged(tmp_path, store, origin, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", f"{origin.url}/simple")
     digest, made = sha256(write_tree(tmp_path, {"w": "wheel"}) / "w"), []
 
     def make(folder):
