@@ -5,9 +5,11 @@ import json
 import os
 import re
 import tempfile
-from typing import Any, Dict, List, Sequence, Tuple
+from typing import Any, Dict, Iterator, List, Optional, Sequence, Tuple
+from urllib.parse import quote
 
 from . import _apt_rules as rules
+from ._addresses import without_secrets
 from ._apt_lock import Patience
 from ._changes import Changes, read_text, write_atomically
 from ._child import Finished, run_command
@@ -18,9 +20,17 @@ from ._wheel_size import megabytes
 # What an install was asked for, for as long as it runs.
 JOURNAL = "/var/lib/dpkg/edgeml-jetson-unfinished.json"
 JOURNAL_FORMAT = 1
+# Where a bundle's packages arrive.
+INBOX = "/var/cache/apt/edgeml-jetson"
 LISTS_BYTES = 150_000_000
 INSTALL = ("install", "--yes", "--no-install-recommends", "--no-upgrade")
 KEEP_CONFIGURATION = ("--force-confdef", "--force-confold")
+OPTIONS: Dict[str, Dict[str, Any]] = {
+    "names": {"type": "list", "elements": "str", "default": []},
+    "optional": {"type": "list", "elements": "str", "default": []},
+    "lock_timeout": {"type": "float", "default": 600},
+    "hold_l4t": {"type": "bool"},
+}
 
 _PRIVATE_LISTS = """
 Dir::State::lists "{folder}/lists";
@@ -31,18 +41,34 @@ Acquire::GzipIndexes "true";
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
 """
+_ONLY_SOURCE = """
+Dir::Etc::sourcelist "{folder}/sources.list";
+Dir::Etc::sourceparts "{folder}/nothing";
+"""
+_CHECK_THE_SOURCES = (
+    "Check its network and clock, and that Ubuntu's universe and NVIDIA's sources "
+    "(/etc/apt/sources.list.d/nvidia-l4t-apt-source.list) are enabled."
+)
 
 
-def _run(*argv: str) -> Finished:
+def run(*argv: str) -> Finished:
     # needrestart would restart a robot's services.
     return run_command(argv, DEBIAN_FRONTEND="noninteractive", NEEDRESTART_SUSPEND="1", APT_LISTCHANGES_FRONTEND="none")
 
 
-def _states() -> Dict[str, str]:
-    listing = _run("dpkg-query", "--show", "--showformat=${db:Status-Status}\t${Package}\t${Provides}\n")
+def _listing(fields: Sequence[str]) -> str:
+    listing = run("dpkg-query", "--show", "--showformat=" + "\t".join(f"${{{field}}}" for field in fields) + "\n")
     if listing.status:
         raise Refusal(f"dpkg cannot list the board's packages:\n{last_lines(listing.output)}\nRepair it and run again.")
-    return rules.parse_states(listing.output)
+    return listing.output
+
+
+def dpkg_rows(*fields: str) -> List[List[str]]:
+    return [line.split("\t") for line in _listing(fields).splitlines() if line.count("\t") == len(fields) - 1]
+
+
+def _states() -> Dict[str, str]:
+    return rules.parse_states(_listing(("db:Status-Status", "Package", "Provides")))
 
 
 def _journal() -> List[str]:
@@ -50,7 +76,13 @@ def _journal() -> List[str]:
     return list(json.loads(text)["packages"]) if text else []
 
 
-class _Apt:
+class Apt:
+    """With the board's own sources."""
+
+    lacks = "The board's apt sources do not offer"
+    to_get = _CHECK_THE_SOURCES
+    to_mend = "Put the board's apt sources or held packages right and run again."
+
     def __init__(
         self, patience: Patience, options: Sequence[str] = ("-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache=")
     ) -> None:
@@ -61,15 +93,15 @@ class _Apt:
     def update(self) -> None:
         """A source that is down is no reason to stop, as long as the packages can still be found."""
         while True:
-            output = _run("apt-get", *self.options, "update").output
+            output = run("apt-get", *self.options, "update").output
             if "Could not get lock" not in output:
                 break
             self.patience.spend(last_lines(output, 2))
-        self.update_errors = "\n".join(re.findall(r"^(?:E: |W: Failed).*", output, re.MULTILINE)[:5])
+        self.update_errors = "\n".join(re.findall(r"^(?:E: |W: Failed).*", without_secrets(output), re.MULTILINE)[:5])
 
     def offered(self, names: Sequence[str]) -> List[str]:
         # For a name that it does not know, apt would try a regular expression.
-        listing = _run("apt-cache", *self.options, "showpkg", *names).output if names else ""
+        listing = run("apt-cache", *self.options, "showpkg", *names).output if names else ""
         known = re.findall(r"^Package: (\S+)$", listing, re.MULTILINE)
         return [name for name in names if name in known]
 
@@ -80,11 +112,7 @@ class _Apt:
         offered = self.offered([*names, *optional])
         absent = [name for name in names if name not in offered]
         if absent:
-            raise Refusal(
-                f"The board's apt sources do not offer {', '.join(absent)}. Check its network and clock, and that "
-                "Ubuntu's universe and NVIDIA's sources (/etc/apt/sources.list.d/nvidia-l4t-apt-source.list) are "
-                f"enabled.\n{self.update_errors}".strip()
-            )
+            raise Refusal(f"{self.lacks} {', '.join(absent)}. {self.to_get}\n{self.update_errors}".strip())
         half_unpacked = [name for name, state in states.items() if state == "half-installed"]
         arguments = [*INSTALL, *offered, *half_unpacked]
         if rules.unfinished(states):
@@ -92,11 +120,10 @@ class _Apt:
         if half_unpacked:
             arguments.remove("--no-upgrade")
             arguments.append("--reinstall")
-        simulation = _run("apt-get", *self.options, "--simulate", *arguments)
+        simulation = run("apt-get", *self.options, "--simulate", *arguments)
         if simulation.status:
             raise Refusal(
-                f"apt cannot install {', '.join(offered)}:\n{last_lines(simulation.output, 8)}\n"
-                "Put the board's apt sources or held packages right and run again."
+                f"apt cannot install {', '.join(offered)}:\n{last_lines(simulation.output, 8)}\n{self.to_mend}"
             )
         steps = rules.parse_simulation(simulation.output)
         rules.refuse_harmful(steps, offered)
@@ -104,88 +131,136 @@ class _Apt:
 
     def sizes(self, steps: Sequence[rules.Step]) -> Dict[str, int]:
         exact = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]
-        records = _run("apt-cache", *self.options, "show", *exact).output if exact else ""
+        records = run("apt-cache", *self.options, "show", *exact).output if exact else ""
         return {
             key: unit * sum(int(size) for size in re.findall(rf"^{field}: (\d+)$", records, re.MULTILINE))
             for key, field, unit in (("download_bytes", "Size", 1), ("installed_bytes", "Installed-Size", 1024))
         }
 
 
-def _predict(
-    names: Sequence[str], optional: Sequence[str], patience: Patience
-) -> Tuple[List[rules.Step], Dict[str, int]]:
-    """Simulate against fresh package lists in a temporary folder, so that not even the lists change."""
+class _BundleApt(Apt):
+    """With a bundle's packages as the only source."""
+
+    lacks = "jetson_offline is set, and the store lacks the apt packages"
+    to_get = "Set jetson_cache_dir to a bundle that was made for this kind of board with the same variables."
+    to_mend = "The bundle's packages do not fit this board's. Make a new bundle from a board that is like it."
+
+
+@contextlib.contextmanager
+def private_lists(more_settings: str = "") -> Iterator[Tuple[str, List[str]]]:
+    """A temporary folder for package lists, so that not even the board's lists change, and apt's options for it."""
+    with tempfile.TemporaryDirectory(prefix="jetson-apt-") as folder:
+        os.chmod(folder, 0o755)  # apt downloads as a user of its own.
+        for subfolder in ("lists/partial", "cache/archives/partial", "nothing"):
+            os.makedirs(os.path.join(folder, subfolder))
+        write_atomically(f"{folder}/apt.conf", (_PRIVATE_LISTS + more_settings).format(folder=folder))
+        yield folder, ["--config-file", f"{folder}/apt.conf"]
+
+
+@contextlib.contextmanager
+def _bundle_apt(index: str, patience: Patience) -> Iterator[Apt]:
+    """The index names each file as pool/<sha256>.deb, and apt checks it against that hash."""
+    with private_lists(_ONLY_SOURCE) as (folder, options):
+        write_atomically(f"{folder}/bundle/Packages", index)
+        os.symlink(INBOX, f"{folder}/bundle/pool")
+        write_atomically(f"{folder}/sources.list", f"deb [trusted=yes] file:{quote(folder)}/bundle ./\n")
+        apt = _BundleApt(patience, options)
+        apt.update()
+        yield apt
+
+
+def refuse_without_room_for_lists() -> None:
     room = room_at(tempfile.gettempdir())
     if room["free"] < LISTS_BYTES:
         raise Refusal(
             f"Too little space on {room['mount']}: {megabytes(LISTS_BYTES)} is needed for apt's package lists alone, "
             f"and {megabytes(room['free'])} is free. Free some space and run again."
         )
-    with tempfile.TemporaryDirectory(prefix="jetson-apt-") as folder:
-        os.chmod(folder, 0o755)  # apt downloads as a user of its own.
-        for subfolder in ("lists/partial", "cache/archives/partial"):
-            os.makedirs(os.path.join(folder, subfolder))
-        write_atomically(f"{folder}/apt.conf", _PRIVATE_LISTS.format(folder=folder))
-        apt = _Apt(patience, ["--config-file", f"{folder}/apt.conf"])
+
+
+@contextlib.contextmanager
+def _apt_for(names: Sequence[str], index: Optional[str], patience: Patience, check_mode: bool) -> Iterator[Apt]:
+    if index is not None:
+        with _bundle_apt(index, patience) as apt:
+            yield apt
+    elif check_mode:
+        refuse_without_room_for_lists()
+        with private_lists() as (_, options):
+            apt = Apt(patience, options)
+            apt.update()
+            errors = apt.update_errors
+            if errors and len(apt.offered(names)) < len(names):
+                # The install would fall back on the lists that the board already has.
+                apt = Apt(patience)
+                apt.update_errors = errors
+            yield apt
+    else:
+        apt = Apt(patience, ())
         apt.update()
-        errors = apt.update_errors
-        if errors and len(apt.offered(names)) < len(names):
-            # The install would fall back on the lists that the board already has.
-            apt = _Apt(patience)
-            apt.update_errors = errors
-        _, steps = apt.simulate(names, optional)
-        return steps, apt.sizes(steps)
+        yield apt
 
 
-def _install(names: Sequence[str], optional: Sequence[str], patience: Patience) -> List[rules.Step]:
-    apt = _Apt(patience, ())
-    apt.update()
+def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[rules.Step]:
+    patience = apt.patience
     while True:
         patience.wait_for_locks()
         if any(name.isdigit() for name in os.listdir("/var/lib/dpkg/updates")):
             # dpkg was cut off, and apt will not start until this has run. What it leaves undone, apt finishes.
             rules.refuse_unfinished_l4t(_states())
-            _run("dpkg", *KEEP_CONFIGURATION, "--configure", "--pending")
+            run("dpkg", *KEEP_CONFIGURATION, "--configure", "--pending")
         arguments, steps = apt.simulate(names, optional)
         write_atomically(JOURNAL, json.dumps({"format": JOURNAL_FORMAT, "packages": names}))
         dpkg_options = [f"-oDpkg::Options::={option}" for option in KEEP_CONFIGURATION]
-        installed = _run("apt-get", *dpkg_options, "-oAPT::Keep-Downloaded-Packages=false", "--no-remove", *arguments)
+        options = [*apt.options, *dpkg_options, "-oAPT::Keep-Downloaded-Packages=false", "--no-remove"]
+        installed = run("apt-get", *options, *arguments)
         if installed.status == 0 or not rules.unfinished(_states()):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(JOURNAL)
         if installed.status == 0:
             return steps
         if "Could not get lock" not in installed.output:
-            raise Refusal(f"apt failed:\n{last_lines(installed.output)}\nPut that right and run again to resume.")
+            said = last_lines(without_secrets(installed.output))
+            raise Refusal(f"apt failed:\n{said}\nPut that right and run again to resume.")
         patience.spend(last_lines(installed.output, 2))
 
 
-def ensure_packages(
-    names: Sequence[str], optional: Sequence[str], lock_timeout: float, changes: Changes
-) -> Dict[str, Any]:
+def outstanding(names: Sequence[str], optional: Sequence[str]) -> Optional[Tuple[List[str], List[str]]]:
+    """The two lists without what is installed, or None where there is nothing to do."""
     rules.check_names([*names, *optional])
-    result: Dict[str, Any] = {"packages": [], "download_bytes": 0, "installed_bytes": 0}
     interrupted = os.path.exists(JOURNAL)
     if not (names or optional or interrupted):
-        return result
+        return None
     states = _states()
     missing = [name for name in dict.fromkeys([*names, *_journal()]) if states.get(name) != "installed"]
     optional = [name for name in optional if states.get(name) != "installed"]
-    if not (missing or optional or interrupted):
+    return (missing, optional) if missing or optional or interrupted else None
+
+
+def ensure_packages(
+    names: Sequence[str], optional: Sequence[str], lock_timeout: float, changes: Changes, index: Optional[str] = None
+) -> Dict[str, Any]:
+    """With an index, the packages come from a bundle and the board's own sources are not asked."""
+    result: Dict[str, Any] = {"packages": [], "download_bytes": 0, "installed_bytes": 0}
+    interrupted, wanted = os.path.exists(JOURNAL), outstanding(names, optional)
+    if wanted is None:
         return result
+    missing, optional = wanted
 
     patience = Patience(lock_timeout)
     patience.wait_for_locks()
     rules.refuse_unfinished_l4t(_states())
-    if changes.check_mode:
-        steps, sizes = _predict(missing, optional, patience)
-        result.update(sizes)
-    else:
-        steps = _install(missing, optional, patience)
+    with _apt_for(missing, index, patience, changes.check_mode) as apt:
+        if changes.check_mode:
+            steps = apt.simulate(missing, optional)[1]
+            result.update(apt.sizes(steps))
+        else:
+            steps = _install(apt, missing, optional)
     result["packages"] = sorted({step.package for step in steps})
+    if index is not None:
+        result["unpacks"] = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]
     if steps or interrupted:
         changes.begin(f"install with apt: {' '.join(result['packages'])}" if steps else "finish an apt install")
     for name in optional:
         if name not in result["packages"]:
-            changes.warnings.append(f"The board's apt sources do not offer {name}, which torch may need.")
+            changes.warnings.append(f"{apt.lacks} {name}, which torch may need.")
     return result

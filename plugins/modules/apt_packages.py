@@ -11,6 +11,7 @@ description:
     downgrade or configure an C(nvidia-l4t-*) package.
   - Resumes an install of its own that was cut off. Needs no python3-apt.
   - Packages that are already installed stay at their version, unless a new one needs more.
+  - With the variable C(jetson_offline), the packages come from the bundle in C(jetson_cache_dir), under the same rules.
 options:
   names:
     description: The packages to install. At most 500.
@@ -26,6 +27,11 @@ options:
     description: Seconds to wait, in all, for another user of apt or dpkg.
     type: float
     default: 600
+  hold_l4t:
+    description:
+      - V(true) holds every installed C(nvidia-l4t-*) package, so that no upgrade replaces the kernel or the bootloader.
+      - V(false) releases the holds that this module set, and no others. Left out, the holds stay as they are.
+    type: bool
 attributes:
   check_mode: {description: Simulates against fresh package lists in a temporary folder., support: full}
   diff_mode: {description: Lists the packages., support: full}
@@ -58,22 +64,20 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._apt import ensure_packages
+from ..module_utils._apt import OPTIONS, ensure_packages
+from ..module_utils._apt_hold import converge_holds
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
 
 
 def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    return ensure_packages(params["names"], params["optional"], params["lock_timeout"], changes)
+    result = ensure_packages(params["names"], params["optional"], params["lock_timeout"], changes)
+    converge_holds(params["hold_l4t"], params["lock_timeout"], changes)
+    return result
 
 
 def main() -> None:
-    options = {
-        "names": {"type": "list", "elements": "str", "default": []},
-        "optional": {"type": "list", "elements": "str", "default": []},
-        "lock_timeout": {"type": "float", "default": 600},
-    }
-    run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _ensure)
+    run_module(AnsibleModule(argument_spec=OPTIONS, supports_check_mode=True), _ensure)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """The apt module against real apt and dpkg."""
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store, digest_of
 
+from tests.boards import run
 from tests.boards.debs import build_deb, index_repository
-from tests.boards.wheels import pair_entry
+from tests.boards.wheels import pair_entry, sha256
 from tests.plays import play, reach, tasks
 
 HOLD_LOCK = """
@@ -103,3 +105,54 @@ def test_a_lock_that_stays_held_stops_the_board_before_any_change(board, tmp_pat
     assert "still busy after 1 seconds: python3 (pid" in message
     assert "raise jetson_apt_lock_timeout" in message
     assert board.snapshot() == before
+
+
+def test_only_our_own_holds_are_released(board):
+    def held():
+        return board.root("apt-mark showhold").stdout.split()
+
+    board.root("dpkg -i /srv/extra/nvidia-l4t-kernel_1_all.deb && apt-mark hold nvidia-l4t-kernel")
+    steps = {"predict": True, "hold": True, "again": True, "unset": None}
+    plays = tasks(
+        *(
+            {"name": name, "edgeml.jetson.apt_packages": {"hold_l4t": hold}, "check_mode": name == "predict"}
+            for name, hold in steps.items()
+        ),
+        become=True,
+    )
+    assert play(plays, {"board": reach(board)}).succeeded().changes == ["predict", "hold"]
+    assert held() == ["nvidia-l4t-core", "nvidia-l4t-kernel"]
+    assert "nvidia-l4t-core" not in board.root("apt-get update -qq; apt-get -s dist-upgrade | grep ^Inst; :").stdout
+
+    release = {"name": "apt", "edgeml.jetson.apt_packages": {"hold_l4t": False}, "async": 300, "poll": 1}
+    assert play(tasks(release, become=True), {"board": reach(board)}).succeeded().changes == ["apt"]
+    assert held() == ["nvidia-l4t-kernel"]
+    board.root("apt-mark hold nvidia-l4t-core")
+    assert install(board, hold_l4t=False).succeeded().changes == []
+    assert held() == ["nvidia-l4t-core", "nvidia-l4t-kernel"]
+
+
+@pytest.mark.slow
+def test_packages_from_a_bundle_keep_the_rules(board, tmp_path):
+    store, platform, packages = Store(tmp_path / "bundle"), "L4T 36.4.3 on debian 12 amd64", []
+    build_deb(tmp_path / "repository", "rival", "1")
+    for path in (tmp_path / "repository").glob("*.deb"):
+        name, version, _ = path.name.split("_")
+        control = run("dpkg-deb", "--field", path).stdout + f"Size: {path.stat().st_size}\n"
+        control += "Conflicts: libopencv-python\n" if name == "rival" else ""
+        packages.append({"package": f"{name}={version}", "sha256": sha256(path), "control": control})
+        store.add(path, sha256(path))
+    store.write("apt", digest_of(platform), {"names": [], "optional": [], "packages": packages})
+    board.root("rm -r /srv/extra")
+    names = ("wants-upgrade", "wants-kernel", "rival", "absent", "cut-off")
+    steps = [{"name": name, "edgeml.jetson.apt_packages": {"names": [name]}, "ignore_errors": True} for name in names]
+    hosts = {"board": reach(board, jetson_offline=True, jetson_cache_dir=str(tmp_path / "bundle"))}
+
+    outcome = play(tasks(*steps, {"name": "resume", "edgeml.jetson.apt_packages": {}}, become=True), hosts).succeeded()
+    said = {data["task"]: data["res"]["msg"] for data in outcome.results("runner_on_failed")}
+    assert "would change the version of nvidia-l4t-core" in said["wants-upgrade"]
+    assert "would install nvidia-l4t-kernel" in said["wants-kernel"]
+    assert "would remove libopencv-python" in said["rival"]
+    assert "the store lacks the apt packages absent" in said["absent"]
+    assert "apt failed" in said["cut-off"]
+    assert [status(board, name) for name in ("cut-off", "harmless", "rival")] == ["installed 1", "installed 1", ""]
