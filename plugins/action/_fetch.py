@@ -4,55 +4,57 @@ from typing import Any
 
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
-from ..plugin_utils._build_inspection import check_source, inspect_archive
-from ..plugin_utils._files import File
-from ..plugin_utils._inspection import check_gpu_code, inspector
+from ..plugin_utils._fetching import Fetcher, fresh_planners
+from ..plugin_utils._lock_file import LockFile
 from ..plugin_utils._plan_result import plan_result
 from ..plugin_utils._planner import Knowledge, Planner
-from ..plugin_utils._resolve import Board
-from ..plugin_utils._store import Store
 
 
 class ActionModule(BoardAction):
-    def _obtain(self, file: File, planner: Planner, store: Store) -> str | None:
-        """Returns a note, if there is one."""
-        facts, entry, expected = planner.knowledge.facts, planner.entry, planner.sha256_of(file)
-        builds = [build for build in planner.pending if build.recipe.source == file]
-        board = Board(facts["l4t"], facts["soc"], facts["machine"], planner.python)
-        inspect = inspect_archive if builds else inspector(file, entry, board, store)
-        contents = planner.knowledge.files[file.origin] = store.obtain(file, expected, inspect, self.say)
-        for build in builds:
-            check_source(build, contents["sha256"], store)
-        capability = facts["gpu"]["compute_capability"]
-        for wheel in entry.wheels if entry and entry.cuda != "none" and capability else []:
-            if wheel.file == file:
-                return check_gpu_code(wheel.name, store.path_of(contents["sha256"]), capability, store)
-        return None
+    def _check_dependencies(self, fetcher: Fetcher, planner: Planner, plan: dict[str, Any]) -> None:
+        """Where no board may resolve them, their lack can be known now. A rerun does not ask the board."""
+        store, state = fetcher.store, planner.venv["state"]
+        is_bound = store.network.is_offline or (store.lock and not store.lock.is_updating)
+        if is_bound and (plan["install"] or state["installing"] or plan["requirements"] != state["requirements"]):
+            kind = fetcher.describe(plan, planner.knowledge.facts)[0]
+            if self._task.check_mode and not store.network.is_offline:
+                store.locked_set(kind)
+            else:
+                store.ready_set(kind, self.say)
+
+    def _lock_what_is_in_place(self, fetcher: Fetcher, lock: LockFile, planner: Planner) -> None:
+        """An install records what it fetches, but a board that is done fetches nothing."""
+        fetcher.interpreter(planner.knowledge.facts)
+        for fresh in fresh_planners(planner, fetcher.store):
+            fetcher.fetch(fresh, may_compile=False)
+            plan, facts = {**fresh.board_plan(), **fresh.torch_plan()[0]}, fresh.knowledge.facts
+            kind = None if fresh.pending else fetcher.describe(plan, facts)[0]
+            if kind and (files := fetcher.store.ready_set(kind, self.say)) is not None:
+                lock.record_dependencies(kind, files)
+            elif not planner.pending and plan["requirements"] == planner.venv["state"]["requirements"]:
+                self.warn(
+                    "This store does not know the builds or Python dependencies that the board got, so the lock file "
+                    "lacks them. Update it where the board was set up, or while setting up a fresh one."
+                )
 
     def act(self) -> dict[str, Any]:
         earlier = self.registered("__jetson")
         if earlier["refusal"]:
             raise Refusal(earlier["refusal"])
         settings, key = self.read_settings()
-        planner, store = Planner(settings, Knowledge(**earlier["knowledge"])), settings.store()
-        seen, unopened, notes = set(), [], []
-        # What a file turns out to be decides what is compiled against it, and so which sources are needed.
-        while file := next((file for file in planner.needed_files(store.built) if file.origin not in seen), None):
-            seen.add(file.origin)
-            expected = planner.sha256_of(file)
-            if file.build:
-                if expected and not store.holds(expected):  # Damaged, so it is built again.
-                    store.path_of(expected).unlink(missing_ok=True)
-            elif self._task.check_mode and not (expected and store.holds(expected)):
-                unopened.append(file.filename)
-            else:
-                notes.append(self._obtain(file, planner, store))
-        result = plan_result(planner, key)
+        planner, check_mode = Planner(settings, Knowledge(**earlier["knowledge"])), self._task.check_mode
+        fetcher = Fetcher(self, settings.store(planner.knowledge.facts, check_mode))
+        fetched, result = fetcher.fetch(planner), plan_result(planner, key)
         if result["refusal"]:
             raise Refusal(result["refusal"])
-        result["jetson_report"]["notes"].extend(filter(None, notes))
-        if unopened:
+        plan, lock = result["plan"], fetcher.store.lock
+        if not fetched.unopened:
+            self._check_dependencies(fetcher, planner, plan)
+        if lock and lock.is_updating and plan["from_entry"] and "torch" in plan["keep"] and not check_mode:
+            self._lock_what_is_in_place(fetcher, lock, planner)
+        result["jetson_report"]["notes"].extend(fetched.notes)
+        if fetched.unopened:
             result["jetson_report"]["notes"].append(
-                f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(unopened)}."
+                f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(fetched.unopened)}."
             )
         return {**result, "privileged": earlier["privileged"]}

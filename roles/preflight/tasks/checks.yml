@@ -1,5 +1,6 @@
 ---
 - name: Fetch and inspect the files
+  become: true
   edgeml.jetson._fetch:
   register: __jetson
 
