@@ -1,5 +1,6 @@
 # Every target installs what it needs into build/. Simulated boards need root on x86-64 Debian or Ubuntu.
 NAME ?= default
+MAP ?= plugins/plugin_utils/data/version_map.yml
 # The ansible-core of the scenario default: dev (2.19), core-2.16 or core-newest.
 export CORE ?= dev
 
@@ -13,7 +14,7 @@ export MOLECULE_GLOB := molecule/*/molecule.yml
 .DEFAULT_GOAL := test
 .NOTPARALLEL:
 .SECONDARY:
-.PHONY: demo test test-full lint sanity unit integration scenario benchmark docs lock clean host-tools
+.PHONY: demo test test-full lint sanity unit integration scenario benchmark docs addresses lock clean host-tools
 
 demo: $(DEV)/.ready host-tools
 	python -m tests.boards.demo
@@ -61,6 +62,9 @@ docs: $(DEV)/.ready
 	python -m tests.compatibility_page
 	python -m tests.troubleshooting_page
 	python -m tests.variables_page
+
+addresses: $(DEV)/.ready
+	python -m tests.addresses $(MAP)
 
 lock: $(TOOLS)/.ready
 	for pair in tools:3.10 dev:3.12 core-2.16:3.12 core-newest:3.13; do \

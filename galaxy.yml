@@ -24,6 +24,7 @@ build_ignore:
   - group_vars
   - host_vars
   - inventories/simulated
+  - jetson-bundle
   - jetson-reports
   - jetsons
   - molecule

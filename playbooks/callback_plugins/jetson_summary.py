@@ -61,7 +61,7 @@ class CallbackModule(CallbackBase):
                 if not (planned_only and name.startswith("torch"))
             }
         )
-        row.notes += report.get("notes", [])
+        row.notes = [*([] if report.get("replaces_notes") else row.notes), *report.get("notes", [])]
         if self._columns == PLAN_COLUMNS and (ending or "builds" in report):
             self._builds[host.get_name()] = report.get("builds", [])
         if ending and not report.get("is_recorded"):

@@ -153,7 +153,7 @@ class ActionModule(BoardAction):
 
     def act(self) -> dict[str, Any]:
         step, earlier, self.settings = self._task.args["step"], self.registered("__jetson"), self.read_settings()[0]
-        self.store, elected = self.settings.store(), self.registered("__jetson_elected")
+        self.store, elected = self.settings.store(earlier["knowledge"]["facts"]), self.registered("__jetson_elected")
         if step == "elect":
             return self._elect()
         if elected["line"] is None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..plugin_utils._action import BoardAction
+from ..plugin_utils._apt_bundle import ensure_apt
 from ..plugin_utils._installer import Installer
 
 
@@ -10,7 +11,7 @@ class ActionModule(BoardAction):
     def act(self) -> dict[str, Any]:
         plan = self.registered("__jetson")["plan"]
         wanted = plan["magma"]
-        self.run_module("apt_packages", names=wanted["apt"], lock_timeout=plan["apt_lock_timeout"])
+        ensure_apt(self, names=wanted["apt"], lock_timeout=plan["apt_lock_timeout"])
         prepared = self.run_module("_magma", wanted=wanted)
         if prepared["pending"]:
             Installer(self, self.read_settings()[0].store()).send([wanted["file"]], prepared)

@@ -16,7 +16,7 @@ class ActionModule(BoardAction):
         replaces = "torch" in knowledge["survey"]["venv"]["packages"] and plan["install"].keys() & PAIR
         passed = upgrade.passing_now() if replaces and not self._task.check_mode else None
         try:
-            installer = Installer(self, self.read_settings()[0].store())
+            installer = Installer(self, self.read_settings()[0].store(knowledge["facts"]))
             done = installer.converge({**plan, "passed_before": passed}, knowledge["facts"])
         except Refusal as refusal:
             raise upgrade.undone_for(str(refusal)) if passed else refusal from None

@@ -11,11 +11,10 @@ from ._changes import Changes, read_text, write_atomically
 from ._distributions import PAIR, fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
-from ._hashes import file_sha256
 from ._in_use import programs_using, refuse_in_use
 from ._libraries import library_folder, unpack
 from ._local_fact import record_environment, recorded_environment
-from ._pip import Pip, without_address
+from ._pip import Pip, take_secrets, without_address
 from ._restore_point import PENDING, RestorePoint
 from ._staging import Staging, refuse_without_room
 from ._torch_probe import torchvision_problem
@@ -120,7 +119,7 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
         "inbox": staging.inbox,
         "staged": staging.open(Account(plan["login"]), account),
         "present": {name: found.version for name, found in environment.distributions().items()},
-        "kind": {"requirements": target.requirements(), "constraints": target.constraints()},
+        "kind": target.asked(),
     }
 
 
@@ -140,11 +139,9 @@ def _working_pip(target: Target, staging: Staging) -> Pip:
 
 
 def resolve(target: Target) -> Dict[str, Any]:
-    staging = Staging(target.plan["staging"])
+    staging, secrets = Staging(target.plan["staging"]), take_secrets(target.plan["secrets_file"])
     pip = _working_pip(target, staging)
-    names = pip.resolve(target.requirements(), target.constraints(), target.own_versions(), staging.resolved)
-    files = [{"filename": name, "sha256": file_sha256(os.path.join(staging.resolved, name))} for name in names]
-    return {"folder": staging.resolved, "files": files}
+    return pip.resolve(target.asked(), target.own_versions(), staging.resolved, target.plan["locked"], secrets)
 
 
 def _unpin_torch(target: Target, name: str) -> None:

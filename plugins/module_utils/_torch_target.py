@@ -50,6 +50,9 @@ class Target:
             return bool(self.plan["activate"])
         return self.owned and not os.path.isdir("/opt/ros") and not self.has_other_torch
 
+    def asked(self) -> Dict[str, List[str]]:
+        return {"requirements": self.requirements(), "constraints": self.constraints()}
+
     def pending_wheels(self) -> Dict[str, Dict[str, Any]]:
         """The planned wheels that are not installed yet."""
         present, recorded = self.environment.distributions(), self.environment.state["packages"]

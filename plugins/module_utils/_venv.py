@@ -12,6 +12,7 @@ import shutil
 from typing import Any, Dict, Iterator, Optional
 
 from ._account import Account
+from ._addresses import public_requirement
 from ._changes import read_text, write_atomically
 from ._child import run_command
 from ._distributions import Distribution, fingerprint, installed
@@ -40,7 +41,8 @@ def read_state(path: str) -> Dict[str, Any]:
         raise Refusal(f"{file} is damaged. Delete it and run again; the packages stay as they are.") from None
     if state.get("format", STATE_FORMAT) != STATE_FORMAT:
         raise Refusal(f"{file} was written by a newer edgeml.jetson. Upgrade the collection.")
-    return {"format": STATE_FORMAT, "owned": False, "installing": False, "packages": {}, "requirements": [], **state}
+    state["requirements"] = list(map(public_requirement, state.get("requirements", [])))  # Older ones have secrets.
+    return {"format": STATE_FORMAT, "owned": False, "installing": False, "packages": {}, **state}
 
 
 @contextlib.contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ..module_utils._addresses import without_secrets
 from ..module_utils._errors import Refusal
 from . import _board_python as board_python
 from . import _private_python as private_python
@@ -52,7 +53,7 @@ class BoardAction(ActionBase):
     def _fail(self, reason: str) -> None:
         facts = self.registered("__jetson").get("knowledge", {}).get("facts")
         causes = Finding("", "failed", reason).explained(facts)["causes"]
-        self.result.update(failed=True, msg=printable(f"{self.board}: {reason}"), causes=causes)
+        self.result.update(failed=True, msg=printable(f"{self.board}: {without_secrets(reason)}"), causes=causes)
 
     def registered(self, name: str) -> dict[str, Any]:
         return dict(plain(self.variables.get(name) or {}))

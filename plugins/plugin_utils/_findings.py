@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..module_utils._addresses import without_secrets
 from ._explain import explain, known_failure
-from ._sources import without_secrets
 
 ALARMS = ("failed", "warning")
 _EXPLAINED_CHARACTERS = 100_000

@@ -59,7 +59,7 @@ class Planner:
             self.no_choice = str(refusal)
         self._settle()
 
-    def _own_sources(self) -> list[File]:
+    def own_sources(self) -> list[File]:
         sources = [*self.settings.source_places.values(), *(each.source for each in self.settings.extensions)]
         return [file for file in sources if file.path]
 
@@ -74,7 +74,7 @@ class Planner:
 
     def _settle(self) -> None:
         """Works out the entry again, since what is compiled depends on the hashes that are known by now."""
-        self.builds.local_hashes = {file.origin: self.sha256_of(file) for file in self._own_sources()}
+        self.builds.local_hashes = {file.origin: self.sha256_of(file) for file in self.own_sources()}
         is_asked = self.settings.version is not None or self.settings.build_torch
         self.pair = Pair(self.venv, None, is_asked, self.sha256_of, self._vision_for_kept)
         try:
@@ -90,7 +90,7 @@ class Planner:
     def learn_hashes(self, known_hash: Callable[[File], str | None]) -> None:
         entry = self._from_map.entry if self._from_map and not self.settings.build_torch else None
         files = [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
-        self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in [*files, *self._own_sources()]}
+        self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in [*files, *self.own_sources()]}
         self._settle()
 
     def needed_files(self, built: Callable[[str], dict[str, Any] | None]) -> list[File]:
@@ -235,6 +235,7 @@ class Planner:
             "jupyter": settings.jupyter,
             "requirements": [*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
             "apt_lock_timeout": settings.apt_lock_timeout,
+            "l4t_hold": settings.l4t_hold,
             "replace_in_use": settings.replace_in_use,
             "is_for_a_build": False,
             "borrows": None,

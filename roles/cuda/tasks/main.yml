@@ -11,6 +11,7 @@
     names: "{{ __jetson.plan.cuda.apt }}"
     optional: "{{ __jetson.plan.cuda.optional_apt }}"
     lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
+    hold_l4t: "{{ omit if __jetson.plan.l4t_hold is none else __jetson.plan.l4t_hold }}"
   register: __jetson_cuda_apt
 
 - name: Set the variables, the loader's path and the GPU groups
