@@ -32,7 +32,7 @@ class ActionModule(BoardAction):
             return False
 
     def _send(self, found: dict[str, Any], as_root: bool) -> str:
-        file, store = self.python_archive(), self.read_settings()[0].store()
+        file, store = self.python_archive(), self.read_settings()[0].store(check_mode=self._task.check_mode)
         if file.sha256 == private_python.DEFAULT["sha256"]:
             private_python.require_machine(file, private_python.DEFAULT_MACHINE, found["machine"])
         contents = store.obtain(file, file.sha256, private_python.inspect_archive, self.say)

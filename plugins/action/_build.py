@@ -19,7 +19,8 @@ from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._planner import Knowledge, Planner
 from ..plugin_utils._values import plain
 
-_POLL_SECONDS, _QUIET_SECONDS = 20, 300
+_POLL_SECONDS = 20
+_QUIET_SECONDS = 300
 _RECONNECTIONS = 6
 
 

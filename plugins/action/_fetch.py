@@ -22,12 +22,16 @@ class ActionModule(BoardAction):
             else:
                 store.ready_set(kind, self.say)
 
-    def _lock_what_is_in_place(self, fetcher: Fetcher, lock: LockFile, planner: Planner) -> None:
-        """An install records what it fetches, but a board that is done fetches nothing."""
+    def _lock_what_is_in_place(self, fetcher: Fetcher, lock: LockFile, planner: Planner, own: dict[str, Any]) -> None:
+        """An install records what it fetches, but a board does not fetch what it has."""
         fetcher.interpreter(planner.knowledge.facts)
         for fresh in fresh_planners(planner, fetcher.store):
             fetcher.fetch(fresh, may_compile=False)
             plan, facts = {**fresh.board_plan(), **fresh.torch_plan()[0]}, fresh.knowledge.facts
+            if "torch" not in own["keep"]:
+                continue  # The install records its dependencies.
+            if planner.venv["exists"] and not planner.venv["state"]["owned"]:
+                plan["venv"] = own["venv"]  # The user's environment asks for less than ours.
             kind = None if fresh.pending else fetcher.describe(plan, facts)[0]
             if kind and (files := fetcher.store.ready_set(kind, self.say)) is not None:
                 lock.record_dependencies(kind, files)
@@ -50,8 +54,8 @@ class ActionModule(BoardAction):
         plan, lock = result["plan"], fetcher.store.lock
         if not fetched.unopened:
             self._check_dependencies(fetcher, planner, plan)
-        if lock and lock.is_updating and plan["from_entry"] and "torch" in plan["keep"] and not check_mode:
-            self._lock_what_is_in_place(fetcher, lock, planner)
+        if lock and lock.is_updating and plan["from_entry"] and not check_mode:
+            self._lock_what_is_in_place(fetcher, lock, planner, plan)
         result["jetson_report"]["notes"].extend(fetched.notes)
         if fetched.unopened:
             result["jetson_report"]["notes"].append(

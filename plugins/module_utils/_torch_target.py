@@ -13,6 +13,12 @@ from ._venv import Environment
 from ._versions import leading, numbers
 
 
+def tools_of_our_own(python: str) -> List[str]:
+    """For an environment that we made. Older torch uses setuptools without saying so, and Ubuntu's copies of the
+    other two are too old for it."""
+    return ["setuptools", "packaging", *(["importlib-metadata>=6"] if (3, 8) <= numbers(python) < (3, 10) else [])]
+
+
 class OpenCV(NamedTuple):
     """JetPack's cv2."""
 
@@ -86,9 +92,6 @@ class Target:
         present = self.environment.distributions()
         lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
         lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
-        # Older torch uses numpy and setuptools without saying so, and Ubuntu's packaging is too old for setuptools.
-        lines += ["numpy", "setuptools", "packaging"] if self.owned else ["numpy"]
-        if self.owned and (3, 8) <= numbers(self.plan["python"]["version"]) < (3, 10):
-            lines.append("importlib-metadata>=6")  # So is its copy of this, which setuptools prefers to its own.
+        lines += ["numpy", *(tools_of_our_own(self.plan["python"]["version"]) if self.owned else [])]
         lines += self.plan["requirements"]
         return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

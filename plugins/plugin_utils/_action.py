@@ -88,7 +88,9 @@ class BoardAction(ActionBase):
         route = [str(self._connection.transport), str(self._get_remote_user())]  # type: ignore[no-untyped-call]
         found = self.registered(board_python.REGISTERED).get("found", {})
         if found.get("route") != route:
-            found = board_python.probe(self, self.variables, self.python_archive().sha256)
+            archive = self.python_archive()  # One that travelled in a bundle is known by its pin alone.
+            sha256 = archive.sha256 or self.read_settings()[0].store().known_hash(archive)
+            found = board_python.probe(self, self.variables, sha256)
         return {**found, "route": route}
 
     def login(self) -> str:

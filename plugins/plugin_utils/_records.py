@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..module_utils._torch_target import tools_of_our_own
+
 Files = list[dict[str, str]]
 _KIND_PARTS = ("CPU", "L4T", "CUDA", "GPU", "Python", "C library")
 
@@ -38,7 +40,7 @@ def differences(needed: Sequence[Any], recorded: Sequence[Any]) -> list[str]:
     ours, theirs = needed[-1], recorded[-1]
     for key in ("requirements", "constraints"):
         found += [f"without {line}" for line in ours[key] if line not in theirs[key]]
-    spare = [*ours["requirements"], "setuptools", "packaging"]  # Only an environment that we made asks for these.
+    spare = [*ours["requirements"], *tools_of_our_own(str(needed[_KIND_PARTS.index("Python")]))]
     return found + [f"with {line}" for line in theirs["requirements"] if line not in spare]
 
 

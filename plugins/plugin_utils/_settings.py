@@ -189,7 +189,7 @@ def _mirrors(name: str, value: Any) -> tuple[str, ...]:
         path = url_path(name, place) if "://" in place else place
         if re.match(r"https?://", place, re.IGNORECASE):
             mirrors.append(place)
-        elif os.path.isdir(folder := _controller_path(path)):
+        elif (folder := _controller_path(path)).is_dir() or path.startswith(("/", "~", ".")):  # It may be unmounted.
             mirrors.append(str(folder))
         else:
             shown = place.rpartition("@")[2][:80]

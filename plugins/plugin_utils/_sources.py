@@ -133,6 +133,8 @@ def _places_in_a_mirror(file: File, expected: str | None) -> list[str]:
 def _in_mirrors(file: File, network: Network, transfer: Transfer) -> Iterator[Source]:
     for mirror in network.mirrors:
         folder, mark, query = mirror.partition("?")
+        if mirror.startswith("/") and not (os.path.exists(mirror) or network.is_offline):
+            yield Source(mirror, partial(_copy, mirror))  # So that a refusal names it.
         for place in _places_in_a_mirror(file, transfer.expected):
             if mirror.startswith("/"):
                 if os.path.isfile(path := os.path.join(mirror, place)):

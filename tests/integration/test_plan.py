@@ -19,9 +19,10 @@ def test_plan_needs_no_sudo_and_touches_nothing(start, tmp_path, origin):
         "orin Jetson Orin Nano 8GB 6.2 36.4.3 2.5.0a0+872d972e41.nv24.08 0.20.0a0+afc54f7 12.6 your entry"
         in outcome.text
     )
-    assert "xavier Jetson Xavier NX 5.1.2 35.4.1 2.0.0 build v0.15.1 11.4 refused" in outcome.text
+    assert "xavier Jetson Xavier NX 5.1.2 35.4.1 2.0.0 build v0.15.1 11.4 your entry" in outcome.text
+    assert "torchvision v0.15.1 will be compiled on xavier, in /var/lib/jetson/builds/" in outcome.text
     assert "orin: No hash is published for torch-2.5.0a0" in outcome.text
-    assert list(outcome.failures) == ["xavier"]
+    assert outcome.status == 0
     assert [board.snapshot() for board in boards.values()] == before
     assert (origin.requests, (tmp_path / "store").exists()) == ([], False)
 

@@ -174,6 +174,12 @@ def test_a_mirror_that_is_down_or_wrong_is_passed_over(get, origin, tmp_path):
     assert [path.split("/")[1] for path in origin.requests] == ["busy", "wrong", "wrong", "wrong", "a"]
 
 
+def test_a_mirror_that_is_not_mounted_is_passed_over_and_named(get, origin):
+    with pytest.raises(Refusal, match="/no/such/folder - there is no such file"):
+        get(f"{origin.url}/absent.tar", mirror="/no/such/folder")
+    assert get(f"{origin.url}/a/file.tar", sha256=HASH, mirror="/no/such/folder") == BODY
+
+
 def test_a_name_that_two_builds_share_is_not_taken_from_a_flat_mirror(get, origin, tmp_path):
     name = "torch-2.3.0-cp310-cp310-linux_aarch64.whl"
     assert get(f"{origin.url}/a/file.tar", name=name, mirror=str(write_tree(tmp_path / "m", {name: "other"}))) == BODY
@@ -280,7 +286,7 @@ def test_a_bad_value_is_refused_without_its_secret(name, value):
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
-        ("jetson_mirror", "/no/such/folder", "a folder on the controller"),
+        ("jetson_mirror", "files.example.com/wheels", "a folder on the controller"),
         ("jetson_offline", "maybe", "true or false"),
         ("jetson_download_timeout", 0, "from 1 to"),
         ("jetson_download_retries", "many", "from 0 to 100"),
