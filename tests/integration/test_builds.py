@@ -18,8 +18,8 @@ from tests.sample_wheels import GATE, sample_source, vision_from_source
 
 BUILDS = "/var/lib/jetson/builds"
 WAIT = "touch /var/tmp/waiting; while [ -e /var/tmp/gate ]; do sleep 0.2; done\n"
-# cc1plus needs about 500 MB for it, for some seconds.
-HUNGRY_TABLE = "#define R0 1\n" + "".join(f"#define R{n + 1} R{n},R{n}\n" for n in range(22)) + "int table[] = {R22};\n"
+# cc1plus needs about 400 MB for it, for some seconds.
+HUNGRY_TABLE = "#define R0 1\n" + "".join(f"#define R{n + 1} R{n},R{n}\n" for n in range(20)) + "int table[] = {R20};\n"
 
 
 @pytest.fixture
@@ -36,6 +36,10 @@ def store(tmp_path):
 def evaluate(board, expression):
     program = f"import json, torch, {expression.split('.')[0]}; print(json.dumps({expression}))"
     return json.loads(board.ssh(f"{VENV}/bin/python -c '{program}'").stdout)
+
+
+def is_waiting(board):
+    return board.root("test -e /var/tmp/waiting", check=False).returncode == 0
 
 
 def files_of(board):
@@ -56,7 +60,7 @@ def test_a_nano_builds_torchvision_through_a_killed_controller_and_a_reboot(buil
     planned = play("plan.yml", hosts, core="core-2.16").succeeded().text
     assert f"torchvision v0.11.1 will be compiled on nano, in {BUILDS}/torchvision-" in planned
 
-    killed = site_until(lambda: not board.root("test -e /var/tmp/waiting", check=False).returncode)
+    killed = site_until(lambda: is_waiting(board))
     assert killed.status != 0
     assert "Compiling torchvision v0.11.1" in killed.text, killed.output
     board.root(
@@ -67,7 +71,7 @@ def test_a_nano_builds_torchvision_through_a_killed_controller_and_a_reboot(buil
 
     board.cut_power().root("rm /var/tmp/waiting")
     hosts["nano"]["ansible_host"] = board.address
-    resumed = site_until(lambda: not board.root("test -e /var/tmp/waiting", check=False).returncode)
+    resumed = site_until(lambda: is_waiting(board))
     assert "Resuming the build of torchvision v0.11.1" in resumed.text, resumed.output
 
     def open_the_gate(event):
@@ -86,11 +90,7 @@ def test_a_nano_builds_torchvision_through_a_killed_controller_and_a_reboot(buil
 @pytest.mark.slow
 def test_a_builder_that_fails_costs_no_board_its_torch(builder, tmp_path, store):
     small = ("--tmpfs", f"{BUILDS}:size=1400m,exec,mode=755")
-    first, second, other = (
-        builder("orin", "--memory=900m", "--memory-swap=900m"),
-        builder("orin", *small),
-        builder("xavier"),
-    )
+    first, second, other = (builder("orin"), builder("orin", *small), builder("xavier"))
     old, new = (pair_entry(tmp_path / version, "3.10", version) for version in ("2.3.0", "2.4.0"))
     hosts = {name: reach(board, jetson_pytorch_wheels=[old], **store) for name, board in (("a", first), ("b", second))}
     play("site.yml", hosts).succeeded()
@@ -114,12 +114,27 @@ def test_a_builder_that_fails_costs_no_board_its_torch(builder, tmp_path, store)
     assert "Likely cause:" in full
     assert [files_of(first), files_of(second)] == before
 
-    first.write({GATE: f"cat > table.cpp <<'END'\n{HUNGRY_TABLE}END\n"})
-    hosts["a"]["jetson_build_jobs"] = 2
+
+@pytest.mark.slow
+def test_the_working_torch_serves_through_a_killed_controller_and_a_killed_compiler(builder, tmp_path, store):
+    board = builder("orin", "--memory=700m", "--memory-swap=700m")
+    old, new = (pair_entry(tmp_path / version, "3.10", version) for version in ("2.3.0", "2.4.0"))
+    play("site.yml", {"a": reach(board, jetson_pytorch_wheels=[old], **store)}).succeeded()
+    before, asked = files_of(board), {"jetson_pytorch_version": "2.4.0", "jetson_build_jobs": 2}
+    hosts = {"a": reach(board, **vision_from_source(new, tmp_path / "vision"), **asked, **store)}
+    note_torch = f"{VENV}/bin/python -c 'import torch; print(torch.__version__)' >> /var/tmp/served\n"
+    hold = "[ -e /var/tmp/waiting ] || { touch /var/tmp/waiting; until [ -e /var/tmp/go ]; do sleep 0.2; done; }\n"
+    board.write({GATE: f"{note_torch}{hold}cat > table.cpp <<'END'\n{HUNGRY_TABLE}END\n"})
+
+    assert play("site.yml", hosts, cancel_callback=lambda: is_waiting(board)).status != 0
+    assert files_of(board) == before
+    board.root("touch /var/tmp/go")
     frugal = play("site.yml", hosts).succeeded()
+
+    assert "Attaching to the build" in frugal.text
     assert "killed for lack of memory with 2 jobs. Going on with 1." in frugal.text
-    assert compiles(first) == 1
-    assert [evaluate(board, "torchvision.built")["torch"] for board in (first, second)] == ["2.4.0", "2.4.0"]
+    assert board.root("cat /var/tmp/served").stdout.split() == ["2.3.0", "2.3.0"]
+    assert (compiles(board), evaluate(board, "torchvision.built")["torch"]) == (1, "2.4.0")
 
 
 @pytest.mark.slow

@@ -976,7 +976,7 @@ Compiling by hand:
       likely: [^Error 137$, "make<n>: *** ... Error 137'"]
     cause: The compiler was killed for lack of memory. A build starts one per core, which is more than a small board holds.
     fix: >-
-      Set MAX_JOBS=1, or use `make -j1`, and start it again in the same folder to resume. Add swap on disk with
+      By hand, set MAX_JOBS=1 or use `make -j1`, and start it again in the same folder to resume. Add swap on disk with
       jetson_swap_size; 16G has been enough for torch on an 8 GB Orin Nano.
 
   - id: source-build-without-cuda
