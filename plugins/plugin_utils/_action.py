@@ -70,7 +70,7 @@ class BoardAction(ActionBase):
     def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
         answer = self._execute_module(f"edgeml.jetson.{name}", module_args=arguments, task_vars=self.variables)
         self.result["changed"] |= bool(answer.get("changed"))
-        for key in ("diff", "changes"):
+        for key in ("diff", "changes", "warnings"):
             if answer.get(key):
                 self.result.setdefault(key, []).extend(answer[key])
         if answer.get("ansible_facts"):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.boards import write_tree
 from tests.boards.board import Board
 from tests.boards.wheels import pair_entry, rehosted_entry, shipped_entry, torch_wheel
 from tests.origin import serve
@@ -42,6 +43,8 @@ STARTS = {
 def variables_for(folder, url):
     good = pair_entry(folder, "3.10")
 
+    elsewhere = write_tree(folder / "not-its-source", {"README": "Something else."})
+
     def wheels(**changes):
         return {"jetson_pytorch_wheels": [{**good, **changes}]}
 
@@ -65,7 +68,7 @@ def variables_for(folder, url):
         "other_gpu": made("e", archs=["sm_90", "compute_90"]),
         "not_its_source": {
             **wheels(torchvision={"tag": "v0.18.0"}),
-            "jetson_build_sources": {"name": "torchvision", "version": "0.18.0", "path": good["torch"]["path"]},
+            "jetson_build_sources": {"name": "torchvision", "version": "0.18.0", "path": str(elsewhere)},
         },
         "no_space": wheels(),
         "no_space_for_apt": wheels(),
