@@ -5,9 +5,13 @@ from pathlib import Path
 
 from tests.boards import BUILD, run, write_tree
 
-SOURCES = (
-    "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian {suite} main\n"
-)
+SOURCES = "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] {mirror} {suite} main\n"
+
+
+def _mirror():
+    """The one that this machine uses."""
+    listed = run("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").stdout.split()
+    return next(address for address in listed if address.rstrip("/").endswith("/debian"))
 
 
 def source_archive(package, suite):
@@ -17,7 +21,7 @@ def source_archive(package, suite):
     if not any(home.glob(pattern)):
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home) as folder:
-            write_tree(folder, {"sources.list": SOURCES.format(suite=suite), "status": ""})
+            write_tree(folder, {"sources.list": SOURCES.format(mirror=_mirror(), suite=suite), "status": ""})
             for name in ("parts", "lists/partial", "cache"):
                 Path(folder, name).mkdir(parents=True)
             places = {

@@ -41,7 +41,7 @@ setup(
 # A test steers a build by what it puts in the gate, a script on the builder that runs after the kernel is compiled.
 MAKEFILE = """\
 {name}/_C.so: kernel.o gate first.o second.o
-\tnvcc -shared -o $@ kernel.o -Xlinker --no-as-needed -ljpeg -lpng
+\tnvcc -arch=$(ARCH) -shared -o $@ kernel.o -Xlinker --no-as-needed -ljpeg -lpng
 kernel.o: kernel.cu
 \tnvcc -gencode arch=$(ARCH:sm_%=compute_%),code=$(ARCH) -Xcompiler -fPIC -c $< -o $@
 gate: kernel.o

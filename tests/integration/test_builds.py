@@ -236,7 +236,8 @@ def test_extensions_and_the_fallback_follow_the_installed_torch(builder, tmp_pat
 
 @pytest.mark.slow
 def test_a_torch_that_a_service_has_loaded_is_replaced_only_when_allowed(start, tmp_path):
-    board, entries = start("orin"), [pair_entry(tmp_path / each, "3.10", each) for each in ("2.3.0", "2.4.0")]
+    board = start("orin", "--cap-add", "SYS_PTRACE")  # As root on a real board has, to see into other users' programs.
+    entries = [pair_entry(tmp_path / each, "3.10", each) for each in ("2.3.0", "2.4.0")]
     hosts = {"board": reach(board, jetson_pytorch_wheels=entries)}
     play("site.yml", hosts).succeeded()
     program = "import ctypes, time, torch\nctypes.CDLL(torch.__path__[0] + '/lib/libtorch_cuda.so')\n"
