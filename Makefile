@@ -57,6 +57,7 @@ scenario: $(READY) host-tools
 benchmark: $(DEV)/.ready host-tools
 	python -m benchmarks.binary_info
 	python -m benchmarks.verify
+	python -m benchmarks.comparison
 
 docs: $(DEV)/.ready
 	python -m tests.compatibility_page

@@ -1,19 +1,13 @@
 """A whole verify.yml against one bare "import torch", on a simulated board with the demo's real torch."""
 
 import statistics
-import time
 
+from benchmarks.measuring import seconds
 from tests.boards import BUILD, run
 from tests.boards.board import Board
 from tests.boards.demo import COMMAND, owners_checkout
 
 ROUNDS = 5
-
-
-def seconds(action):
-    start = time.monotonic()
-    action()
-    return time.monotonic() - start
 
 
 def main():
