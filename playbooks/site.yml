@@ -6,6 +6,7 @@
   vars_files: [vars/targets.yml]
   vars:
     __jetson_summary: result
+    __jetson_rehearses: true
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:
@@ -18,11 +19,42 @@
       tags: [always]
   roles:
     - {role: edgeml.jetson.bootstrap, tags: [bootstrap]}
-    - {role: edgeml.jetson.detect, tags: [detect]}
-    - {role: edgeml.jetson.preflight, tags: [preflight]}
-    - {role: edgeml.jetson.nvme, tags: [nvme]}
-    - {role: edgeml.jetson.swap, tags: [swap]}
-    - {role: edgeml.jetson.cuda, tags: [cuda]}
-    - {role: edgeml.jetson.magma, tags: [magma]}
-    - {role: edgeml.jetson.pytorch, tags: [pytorch]}
-    - {role: edgeml.jetson.verify, tags: [verify]}
+  tasks:
+    # preflight reads a Jetson's facts in its own visit.
+    - name: Identify the machine
+      ansible.builtin.include_role: {name: edgeml.jetson.detect, apply: {tags: [detect]}}
+      when: "'detect' in ansible_run_tags or not __jetson_bootstrap.found.is_jetson | default(false)"
+      tags: [detect]
+
+    - name: Look before any change
+      ansible.builtin.import_role:
+        name: edgeml.jetson.preflight
+      tags: [preflight]
+
+    - name: Change what preflight found wanting
+      when: not __jetson.is_settled | default(false)
+      block:
+        - name: Set up the drive
+          ansible.builtin.include_role: {name: edgeml.jetson.nvme, apply: {tags: [nvme]}}
+          tags: [nvme]
+
+        - name: Set up swap
+          ansible.builtin.include_role: {name: edgeml.jetson.swap, apply: {tags: [swap]}}
+          tags: [swap]
+
+        - name: Set up CUDA
+          ansible.builtin.include_role: {name: edgeml.jetson.cuda, apply: {tags: [cuda]}}
+          tags: [cuda]
+
+        - name: Set up MAGMA
+          ansible.builtin.include_role: {name: edgeml.jetson.magma, apply: {tags: [magma]}}
+          tags: [magma]
+
+        - name: Set up PyTorch
+          ansible.builtin.include_role: {name: edgeml.jetson.pytorch, apply: {tags: [pytorch]}}
+          tags: [pytorch]
+
+    - name: Check the result
+      ansible.builtin.import_role:
+        name: edgeml.jetson.verify
+      tags: [verify]

@@ -13,8 +13,10 @@ from ..plugin_utils._values import plain
 
 
 def _record(variables: Mapping[str, Any]) -> dict[str, Any]:
-    results = (variables.get(name) or {} for name in ("__jetson_verify_as_root", "__jetson_verify"))
-    return next((plain(result["jetson_report"]["record"]) for result in results if "jetson_report" in result), {})
+    result = variables.get("__jetson_verify") or {}
+    if result.get("needs_root"):
+        result = variables.get("__jetson_verify_as_root") or {}
+    return dict(plain(result["jetson_report"]["record"])) if "jetson_report" in result else {}
 
 
 class ActionModule(BoardAction):

@@ -1,5 +1,6 @@
 """Looks at a board and makes its plan, unless this run already has one for the same variables."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ..plugin_utils._action import BoardAction
@@ -7,15 +8,28 @@ from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
 from ..plugin_utils._planner import Knowledge, Planner, require_jetson
 from ..plugin_utils._private_python import refuse_for_torch
+from ..plugin_utils._settings import Settings
+from ..plugin_utils._values import plain
 
 
 class ActionModule(BoardAction):
+    def _accept(self, answer: Mapping[str, Any]) -> None:
+        if facts := answer.get("ansible_facts", {}).get("jetson"):
+            self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
+            require_jetson(facts)
+
+    def _survey(self, settings: Settings, login: str) -> Knowledge:
+        """The facts come with it. Those in ansible_facts may be from a cache, and older than the board's last flash."""
+        places = {"venv": settings.venv, "data_dir": settings.data_dir, "swap_path": settings.swap_path}
+        wishes = {"python": settings.python, "nvme": settings.nvme, "has_swap": settings.swap_size != 0}
+        try:
+            seen = self.run_module("_look", step="survey", options={"user": settings.user or login, **places, **wishes})
+        finally:
+            self._accept(plain(self.result))  # A refused board is in the report too.
+        return Knowledge(seen["ansible_facts"]["jetson"], login, seen["survey"], probe=None, files={})
+
     def act(self) -> dict[str, Any]:
-        # Not ansible_facts, which may come from a cache that is older than the board's last flash.
-        detected = self.registered("__jetson_detected").get("ansible_facts", {})
-        facts = detected.get("jetson") or self.run_module("jetson_facts")["ansible_facts"]["jetson"]
-        self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
-        require_jetson(facts)
+        self._accept(self.registered("__jetson_detected"))  # Before sudo, which another kind of machine may lack.
         settings, key = self.read_settings()
         refuse_for_torch(settings.python)
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
@@ -27,18 +41,15 @@ class ActionModule(BoardAction):
         if is_current and (self.is_our_play or not self.variables.get("__jetson_look_again")):
             return handed_on(earlier)
 
-        user = settings.user or login
-        places = {"venv": settings.venv, "data_dir": settings.data_dir, "swap_path": settings.swap_path}
-        survey = self.run_module(
-            "_survey", user=user, python=settings.python, nvme=settings.nvme, has_swap=settings.swap_size != 0, **places
-        )["survey"]
+        knowledge = self._survey(settings, login)
+        survey = knowledge.survey
         if is_current and survey["venv"] == earlier["knowledge"]["survey"]["venv"]:
             return handed_on(earlier)
-        planner = Planner(settings, Knowledge(facts, login, survey, probe=None, files={}))
+        planner = Planner(settings, knowledge)
         planner.learn_hashes(settings.store().known_hash)
         if planner.pair.needs_probe():
             tried = self.run_module(
-                "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=user
+                "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=survey["user"]
             )
             planner.knowledge.probe = {name: tried[name] for name in ("torch", "torchvision")}
         result = plan_result(planner, key)

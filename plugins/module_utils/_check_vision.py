@@ -1,5 +1,6 @@
 """Checks that need torchvision."""
 
+import contextlib
 import copy
 import ctypes
 import functools
@@ -10,13 +11,15 @@ import math
 import os
 import struct
 import zlib
-from typing import Any, List, Tuple
+from typing import Any, Iterator, List, Tuple
 
 from ._check_tools import EXACT, Bench, Verdict, error_text, import_optional
 
 OPS_NOT_LOADED = "torchvision-ops-not-loaded"
-# TF32's rounding adds up over 53 layers: simulated on the CPU, to 2 percent at worst.
+# TF32's rounding adds up over the layers: simulated on the CPU, to 2 percent at worst.
 NETWORK_TOLERANCE = 5e-2
+# MobileNetV2's expansion, channels, blocks and stride. Tracing takes long, so only one stage repeats its block.
+_STAGES = [[1, 16, 1, 1], [6, 24, 2, 2], [6, 32, 1, 2], [6, 64, 1, 2], [6, 96, 1, 1], [6, 160, 1, 2], [6, 320, 1, 1]]
 
 
 def _torchvision() -> Any:
@@ -63,11 +66,26 @@ def nms(bench: Bench) -> None:
     bench.compare("the list of boxes that NMS keeps", kept, [1, 2, 3], EXACT)
 
 
+@contextlib.contextmanager
+def _one_thread(torch: Any) -> Iterator[None]:
+    """In float64 each channel is a task of its own, and on busy cores OpenMP's threads mostly wait for each other."""
+    threads = torch.get_num_threads()
+    if "backend: OpenMP" not in torch.__config__.parallel_info():  # torch's own pool cannot be resized.
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 @functools.lru_cache(maxsize=None)
 def _mobilenet(torch: Any) -> Tuple[Any, Any, Any]:
     """The model, an image, and the answer in float64 on the CPU without TorchScript."""
     torch.manual_seed(0)
-    model = _torchvision().models.mobilenet_v2(num_classes=100, width_mult=0.25).eval()
+    model = _torchvision().models.mobilenet_v2(num_classes=100, width_mult=0.25, inverted_residual_setting=_STAGES)
+    model.eval()
     with torch.no_grad():
         # With torchvision's own weights the signal fades to nearly zero, and any answer would do.
         for weight in model.parameters():
@@ -75,7 +93,8 @@ def _mobilenet(torch: Any) -> Tuple[Any, Any, Any]:
                 limit = math.sqrt(4.5 / weight[0].numel())
                 weight.uniform_(-limit, limit)
         image = torch.rand(1, 3, 64, 64) * 4 - 2
-        return model, image, copy.deepcopy(model).double()(image.double())
+        with _one_thread(torch):
+            return model, image, copy.deepcopy(model).double()(image.double())
 
 
 def mobilenet(bench: Bench) -> None:

@@ -34,7 +34,7 @@ def wheel_identity(filename: str) -> Tuple[str, str]:
 
 
 def parse_metadata(text: str, folder: str = "") -> Distribution:
-    headers = email.parser.HeaderParser().parsestr(text)
+    headers = email.parser.HeaderParser().parsestr(text.partition("\n\n")[0])
     requires = [str(line) for line in headers.get_all("Requires-Dist", []) if not re.search(r"\bextra\s*==", str(line))]
     return Distribution(canonical(str(headers.get("Name", ""))), headers.get("Version"), requires, folder)
 

@@ -34,14 +34,16 @@ def _packages(environment: Optional[Environment], named: Sequence[str]) -> Tuple
 
 
 def _already_imported(computed: Dict[str, Any]) -> Dict[str, Dict[str, Any]]:
-    """Importing the pair again would double the time that the usual run takes."""
+    """Importing these again would double the time that the usual run takes. It is all of the pair, or nothing."""
     passed, torch = {check["name"] for check in computed["checks"] if check["status"] == "passed"}, computed["torch"]
     found = {
         "torch": {"version": torch["version"], "path": torch["path"], "gpu_archs": torch["gpu_archs"]},
         "torchvision": {"version": torch["torchvision"], "path": None, "gpu_archs": None},
     }
+    if "numpy_cpu" in passed:
+        found["numpy"] = {"version": None, "path": None, "gpu_archs": None}  # Its files tell these.
     ended = {"status": "ok", "error": None, "signal": None}
-    return {name: {**ended, **found[name]} for name in PAIR if f"import_{name}" in passed}
+    return {name: {**ended, **found[name]} for name in found} if {f"import_{name}" for name in PAIR} <= passed else {}
 
 
 def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeout: float) -> List[str]:
@@ -66,9 +68,9 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
     computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
     is_usual = set(names) <= set(_USUAL)
     known = _already_imported(computed) if is_usual else {}
-    order = "none" if len(known) == len(PAIR) or not interpreter else "unrelated"
-    capability, tried = facts["gpu"]["compute_capability"], known if order == "none" else {}
-    imports = import_statuses(python, names, timeout, account, capability, order, tried, extensions)
+    order = "none" if known or not interpreter else "unrelated"
+    capability = facts["gpu"]["compute_capability"]
+    imports = import_statuses(python, names, timeout, account, capability, order, known, extensions)
     failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
     return {
         "user": account.name,
@@ -84,7 +86,7 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
 
 
 def examine(options: Dict[str, Any]) -> Dict[str, Any]:
-    arrived, facts = time.time(), detect()
+    arrived, facts = time.time(), options["facts"] or detect()
     result: Dict[str, Any] = {"ansible_facts": {"jetson": facts}}
     if not facts["is_jetson"]:
         return result

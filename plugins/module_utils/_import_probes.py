@@ -3,30 +3,39 @@
 from typing import Any, Dict, List
 
 
-def find_copies(name: str) -> "Dict[str, Any]":
-    """Every place that could supply a package, the winner first. None of its code is run."""
+def find_copies(names: "List[str]") -> "Dict[str, Any]":
+    """Every place that could supply each package, the winner first. None of their code is run."""
+    import contextlib
     import importlib.machinery
     import importlib.util
     import os
     import sys
 
     find_in = importlib.machinery.PathFinder.find_spec
-    parts, folders = name.split("."), list(sys.path)
-    part = parts.pop(0)
-    winner = importlib.util.find_spec(part)
-    # Namespace packages, such as google, are shared by many and are no copies of each other.
-    while winner and not winner.has_location and winner.submodule_search_locations and parts:
-        part, folders = parts.pop(0), list(winner.submodule_search_locations)
-        winner = find_in(part, folders)
-    if winner is None:
-        return {"copies": []}
-    if not winner.has_location:
-        return {"copies": [], "namespace": list(winner.submodule_search_locations or [])}
-    copies: Dict[str, str] = {}
-    for spec in [winner, *(find_in(part, [folder]) for folder in folders)]:
-        if spec and spec.has_location and spec.origin:
-            copies.setdefault(os.path.realpath(spec.origin), spec.origin)
-    return {"copies": list(copies.values())}
+
+    def places(name: str) -> "Dict[str, Any]":
+        parts, folders = name.split("."), list(sys.path)
+        part = parts.pop(0)
+        winner = importlib.util.find_spec(part)
+        # Namespace packages, such as google, are shared by many and are no copies of each other.
+        while winner and not winner.has_location and winner.submodule_search_locations and parts:
+            part, folders = parts.pop(0), list(winner.submodule_search_locations)
+            winner = find_in(part, folders)
+        if winner is None:
+            return {"copies": []}
+        if not winner.has_location:
+            return {"copies": [], "namespace": list(winner.submodule_search_locations or [])}
+        copies: Dict[str, str] = {}
+        for spec in [winner, *(find_in(part, [folder]) for folder in folders)]:
+            if spec and spec.has_location and spec.origin:
+                copies.setdefault(os.path.realpath(spec.origin), spec.origin)
+        return {"copies": list(copies.values())}
+
+    found = {}
+    for name in names:
+        with contextlib.suppress(Exception):
+            found[name] = places(name)
+    return found
 
 
 def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "Dict[str, Any]":

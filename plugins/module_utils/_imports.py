@@ -64,9 +64,9 @@ class _Importer:
             return GpuCode([], [], ["Its files could not be found."])
         return self._files.gpu_code(places["copies"][:1] or places.get("namespace", []))
 
-    def report(self, name: str, tried: Dict[str, Any], capability: Optional[int]) -> Dict[str, Any]:
-        outcome = run_probe(self.python, _import_probes.find_copies, name, account=self.account, timeout=self.timeout)
-        places = outcome.answer or {}
+    def report(
+        self, name: str, tried: Dict[str, Any], places: Dict[str, Any], capability: Optional[int]
+    ) -> Dict[str, Any]:
         paths = places.get("copies", [])
         with contextlib.ExitStack() as rights:
             if self.account:
@@ -123,7 +123,8 @@ def import_statuses(
     names = list(dict.fromkeys(name.strip() for name in names))
     importer = _Importer(python, timeout, account, after_torch)
     alone = {name: (already_tried or {}).get(name) or importer.alone(name, names) for name in names}
-    reports = {name: importer.report(name, tried, capability) for name, tried in alone.items()}
+    places = run_probe(python, _import_probes.find_copies, names, account=account, timeout=timeout).answer or {}
+    reports = {name: importer.report(name, tried, places.get(name, {}), capability) for name, tried in alone.items()}
     if import_order != "none":
         for name, finding in OrderSearch(alone, importer.in_turn).findings(include_related=import_order == "all"):
             if finding not in reports[name]["import_order"]:

@@ -7,9 +7,10 @@ import tempfile
 import zipfile
 from typing import Any, Dict, List, Optional, Sequence
 
+from . import _probes
 from ._account import Account
 from ._addresses import address_of, without_secrets
-from ._child import Finished, run_command
+from ._child import Finished, run_command, run_probe
 from ._errors import Refusal, last_lines
 from ._guard import as_one_word
 from ._hashes import file_sha256
@@ -79,7 +80,9 @@ class Pip:
 
     def is_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         """With nowhere to install from, pip succeeds only if there is nothing to install."""
-        return self._run(["install", *map(without_address, requirements)], constraints).status == 0
+        names = list(map(without_address, requirements))
+        quick = run_probe(self.python, _probes.requirements_met, names, constraints, account=self.account).answer or {}
+        return quick.get("are_met") or self._run(["install", *names], constraints).status == 0
 
     def resolve(
         self,

@@ -23,20 +23,34 @@ def interpreter() -> "Dict[str, Any]":
     import sys
     import sysconfig
 
-    def has(module: str) -> bool:
+    def has_distutils() -> bool:
+        """The file first, since asking for the module can import all of setuptools."""
         try:
-            return importlib.util.find_spec(module) is not None
+            is_there = os.path.exists(os.path.join(os.path.dirname(os.__file__), "distutils", "core.py"))
+            return is_there or importlib.util.find_spec("distutils.core") is not None
         except ImportError:
             return False
 
     return {
         "version": platform.python_version(),
         "glibc": (os.confstr("CS_GNU_LIBC_VERSION") or "").split(" ")[-1],
-        "has_venv": has("venv"),
+        "has_venv": importlib.util.find_spec("venv") is not None,
         "has_headers": os.path.exists(os.path.join(sysconfig.get_config_var("INCLUDEPY"), "Python.h")),
         # pip relies on distutils until Python 3.10, and Ubuntu packages it apart.
-        "lacks_distutils": sys.version_info[:2] < (3, 10) and not has("distutils.core"),
+        "lacks_distutils": sys.version_info[:2] < (3, 10) and not has_distutils(),
     }
+
+
+def requirements_met(requirements: "List[str]", constraints: "List[str]") -> "Dict[str, Any]":
+    """Several times quicker than starting pip. Only a yes counts: after a no or an error, pip itself is asked."""
+    import importlib
+
+    resources = importlib.import_module("pip._vendor.pkg_resources")
+    present = resources.working_set
+    present.resolve(resources.parse_requirements(requirements))
+    versions = {key.replace(".", "-"): found.version for key, found in present.by_key.items()}
+    bounds = [(each, versions.get(each.key.replace(".", "-"))) for each in resources.parse_requirements(constraints)]
+    return {"are_met": all(version is None or version in bound for bound, version in bounds)}
 
 
 def system_packages() -> "Dict[str, Any]":

@@ -63,8 +63,8 @@ def _pythons_with_torch(account: Account) -> List[str]:
     ]
     found: Dict[str, str] = {}
     for python in dict.fromkeys([_on_path(account), SYSTEM_PYTHON, *system]):
-        answer = run_probe(python, _import_probes.find_copies, "torch", account=account).answer or {}
-        for copy in answer.get("copies", [])[:1]:
+        answer = run_probe(python, _import_probes.find_copies, ["torch"], account=account).answer or {}
+        for copy in answer.get("torch", {}).get("copies", [])[:1]:
             found.setdefault(os.path.realpath(os.path.dirname(copy)), python)
     homes = [os.path.join(glob.escape(account.home), pattern) for pattern in _HOME_ENVIRONMENTS]
     with account.acting():

@@ -1,4 +1,4 @@
-"""Everything about a board that the plan depends on, apart from its facts. Reads only."""
+"""Everything about a board that the plan depends on. Reads only."""
 
 import os
 import pwd
@@ -12,7 +12,7 @@ from ._build_tools import describe_tools
 from ._changes import read_text
 from ._child import run_probe
 from ._data_dir import DEFAULT_DATA_DIR
-from ._detect import SYSTEM_PYTHON
+from ._detect import SYSTEM_PYTHON, detect
 from ._distributions import PAIR, brings_own_cuda, fingerprint
 from ._errors import Refusal
 from ._filesystems import bytes_under, outlasts_a_reboot
@@ -109,7 +109,7 @@ def _move(environment: Environment, data: str, is_named: bool, drives: Storage) 
     return {"to": destination, "bytes": bytes_under(path) - bytes_under(unfinished_copy(destination))}
 
 
-def survey(
+def _survey(
     user: str,
     venv: str,
     data_dir: Optional[str],
@@ -129,7 +129,8 @@ def survey(
     environment = Environment(path, interpreter["version"])
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
     storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
-    points = describe_points(environment)
+    points, packages = describe_points(environment), _packages(environment)
+    identity = environment.torch_identity(is_intact="torch" in packages and packages["torch"]["intact"])
     pip = environment.distributions().get("pip")
     move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
@@ -148,11 +149,11 @@ def survey(
             "move": move,
             "owner": user if owner == account.uid else _user_name(owner),
             "state": environment.state,
-            "packages": _packages(environment),
+            "packages": packages,
             "pip": list(numbers(pip.version or "")) if pip and fingerprint(pip) else [],
             "libraries": unpacked_libraries(environment),
             "site_packages": environment.site_packages,
-            "torch": {"identity": environment.torch_identity(), "cuda": environment.torch_cuda()},
+            "torch": {"identity": identity, "cuda": environment.torch_cuda()},
             "restore_points": points,
             "is_unsettled": PENDING in points or any(point["is_restoring"] for point in points.values()),
             "in_use": programs_using(environment.site_packages),
@@ -172,3 +173,12 @@ def survey(
         "room": {name: drives.room_at(place) for name, place in places.items()},
         "storage": drives.summary(_absolute(swap_path or os.path.join(data, FILE_NAME), account), has_swap),
     }
+
+
+def facts_and_survey(options: Dict[str, Any]) -> Dict[str, Any]:
+    facts = detect()
+    result = {"ansible_facts": {"jetson": facts}}
+    try:
+        return {**result, "survey": _survey(**options) if facts["is_jetson"] else None}
+    except Refusal as refusal:
+        return {**result, "failed": True, "msg": str(refusal)}

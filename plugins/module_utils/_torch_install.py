@@ -29,10 +29,11 @@ def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]
     """Once per pair, and only where there is a source to fall back on. The record tells the next plan."""
     environment = target.environment
     record = environment.state["packages"].get("torchvision")
-    if not (target.plan["may_build_torchvision"] and record and "built_for" not in record) or changes.check_mode:
+    if not (target.plan["may_build_torchvision"] and record and "built_for" not in record):
         return None
-    pair = [environment.torch_identity(), record["origin"], record["sha256"]]
-    if environment.state.get("trial", {}).get("pair") == pair:
+    identity = environment.torch_identity(environment.is_intact(environment.distributions().get("torch")))
+    pair = [identity, record["origin"], record["sha256"]]
+    if environment.state.get("trial", {}).get("pair") == pair or not changes.begin("try the prebuilt torchvision"):
         return None
     problem = torchvision_problem(environment, target.account)
     environment.state["trial"] = {"pair": pair, "problem": problem}
@@ -59,9 +60,7 @@ def _is_satisfied(target: Target) -> bool:
     new_addresses = [line for line in target.plan["requirements"] if "@" in line and line not in state["requirements"]]
     if state["installing"] or new_addresses:
         return False
-    return Pip(target.environment, target.account, tempfile.gettempdir()).is_satisfied(
-        target.requirements(), target.constraints()
-    )
+    return Pip(target.environment, target.account, tempfile.gettempdir()).is_satisfied(**target.asked())
 
 
 def _needs_pip(target: Target) -> bool:

@@ -85,10 +85,10 @@ class Environment:
         recorded = self.state["packages"].get(distribution.name, {}).get("fingerprint")
         return recorded is not None and recorded == fingerprint(distribution)
 
-    def torch_identity(self) -> Optional[str]:
+    def torch_identity(self, is_intact: bool) -> Optional[str]:
         """The same on every board with the same build of torch. What is compiled against it is keyed by this."""
         torch = self.distributions().get("torch")
-        if torch and self.is_intact(torch):
+        if is_intact:
             record = self.state["packages"]["torch"]
             return str(record["origin"] if "built_for" in record else record["sha256"])
         folder = glob.escape(os.path.join(self.site_packages, "torch"))

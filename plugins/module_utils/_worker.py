@@ -13,10 +13,12 @@ from ._child import Outcome, await_answer, end_group, start_child
 
 # The modules arrive as source and form a package, so that they can import each other.
 # Short of memory, the kernel should kill this process and not the robot's own.
+# torch's import makes many objects and frees few, so frequent collections would only slow it.
 _WORKER_MAIN = """
 import sys
 sys.path[:] = [entry for entry in sys.path if entry]
-import contextlib, json, os, resource, types
+import contextlib, gc, json, os, resource, types
+gc.set_threshold(100000)
 sources, (module_name, function_name), descriptors = json.loads(sys.argv.pop())
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:

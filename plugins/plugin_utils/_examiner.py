@@ -11,8 +11,10 @@ from ._verdict import Examination
 def examine(action: BoardAction, settings: Settings, **subject: Any) -> tuple[dict[str, Any], Examination | None]:
     """The board's answer, and its meaning unless the checks could not start. subject is user, python and service."""
     proof_of_gpu = ["matmul_gpu"] if settings.require_gpu else ["start_gpu"]
+    earlier = action.registered("__jetson")
     options = {
         **subject,
+        "facts": earlier["knowledge"]["facts"] if action.is_our_play and earlier.get("is_settled") else None,
         "venv": settings.venv,
         "venv_is_named": settings.venv != DEFAULTS["jetson_pytorch_venv"],
         "packages": settings.verify_packages,
@@ -21,7 +23,7 @@ def examine(action: BoardAction, settings: Settings, **subject: Any) -> tuple[di
         "timeout": settings.verify_timeout,
     }
     before = time.time()
-    answer = action.run_module("_examine", options=options)
+    answer = action.run_module("_look", step="examine", options=options)
     if "found" not in answer:
         return answer, None
     facts, imports = (answer["ansible_facts"][name] for name in ("jetson", "jetson_imports"))

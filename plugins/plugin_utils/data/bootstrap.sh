@@ -55,6 +55,7 @@ probe() {
     shift 2
     set -f
     tell login "$(id -un 2>/dev/null || id -u)"
+    is_jetson && tell jetson yes
     for python; do
         case $python in \~/*) python=$HOME/${python#??} ;; esac
         path=$(command -v "${python%% *}") || continue
@@ -67,7 +68,6 @@ probe() {
         [ "$(printf '%s\n' "$minimum" "$version" | sort -t. -k1,1n -k2,2n | head -n1)" = "$minimum" ] && return
         break
     done
-    is_jetson && tell jetson yes
     tell machine "$(uname -m)"
     for owner in 0 "$(id -u)"; do
         for place in $(places "$owner"); do

@@ -4,4 +4,3 @@
 
 - name: Read the facts again
   edgeml.jetson.jetson_facts:
-  register: __jetson_detected

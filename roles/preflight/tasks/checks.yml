@@ -4,17 +4,11 @@
   edgeml.jetson._fetch:
   register: __jetson
 
-- name: Simulate the apt installs
+- name: See whether there is anything to do
   become: true
-  edgeml.jetson.apt_packages:
-    names: "{{ __jetson.plan.cuda.apt + __jetson.plan.apt + __jetson.plan.build_apt }}"
-    optional: "{{ __jetson.plan.cuda.optional_apt }}"
-    lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
-  check_mode: true
-  diff: false
-  changed_when: false
-  register: __jetson_apt
-
-- name: Add up the space
-  edgeml.jetson._budget:
+  edgeml.jetson._rehearse:
   register: __jetson
+
+- name: See whether it can be done
+  ansible.builtin.include_tasks: room.yml
+  when: not __jetson.cleared

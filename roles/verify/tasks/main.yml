@@ -13,17 +13,8 @@
       edgeml.jetson._verify:
       register: __jetson_verify
 
-    - name: Reach it as root, for another user or a service
-      become: true
-      ansible.builtin.import_role:
-        name: edgeml.jetson.bootstrap
-        tasks_from: once
-      when: __jetson_verify.needs_root
-
-    - name: Do so through sudo, for another user or a service
-      become: true
-      edgeml.jetson._verify:
-      register: __jetson_verify_as_root
+    - name: Check another user or a service
+      ansible.builtin.include_tasks: as_root.yml
       when: __jetson_verify.needs_root
 
     - name: Give the verdict
