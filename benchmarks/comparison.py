@@ -16,7 +16,7 @@ from tests.boards.board import Board, login
 from tests.boards.wheels import sha256
 
 BITS_PER_SECOND = 50_000_000
-RERUNS, FLEET = 5, 4
+RERUNS, FLEET = 9, 4
 BASELINES, WHEELS = PROJECT / "benchmarks/baselines", BUILD / "benchmark/wheels"
 VERSIONS = {"torch": "1.7.1", "torchvision": "0.8.2", "pip": "24.0"}
 BOUNDS = ["numpy<1.24", "pillow<10"]

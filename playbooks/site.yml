@@ -6,7 +6,9 @@
   vars_files: [vars/targets.yml]
   vars:
     __jetson_summary: result
+    # preflight tries the later roles' steps in check mode, and they are left out where that finds nothing to do.
     __jetson_rehearses: true
+    __jetson_is_settled: "{{ __jetson.is_settled | default(false) }}"
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:
@@ -31,28 +33,30 @@
         name: edgeml.jetson.preflight
       tags: [preflight]
 
-    - name: Change what preflight found wanting
-      when: not __jetson.is_settled | default(false)
-      block:
-        - name: Set up the drive
-          ansible.builtin.include_role: {name: edgeml.jetson.nvme, apply: {tags: [nvme]}}
-          tags: [nvme]
+    - name: Set up the drive
+      ansible.builtin.include_role: {name: edgeml.jetson.nvme, apply: {tags: [nvme]}}
+      when: not __jetson_is_settled
+      tags: [nvme]
 
-        - name: Set up swap
-          ansible.builtin.include_role: {name: edgeml.jetson.swap, apply: {tags: [swap]}}
-          tags: [swap]
+    - name: Set up swap
+      ansible.builtin.include_role: {name: edgeml.jetson.swap, apply: {tags: [swap]}}
+      when: not __jetson_is_settled
+      tags: [swap]
 
-        - name: Set up CUDA
-          ansible.builtin.include_role: {name: edgeml.jetson.cuda, apply: {tags: [cuda]}}
-          tags: [cuda]
+    - name: Set up CUDA
+      ansible.builtin.include_role: {name: edgeml.jetson.cuda, apply: {tags: [cuda]}}
+      when: not __jetson_is_settled
+      tags: [cuda]
 
-        - name: Set up MAGMA
-          ansible.builtin.include_role: {name: edgeml.jetson.magma, apply: {tags: [magma]}}
-          tags: [magma]
+    - name: Set up MAGMA
+      ansible.builtin.include_role: {name: edgeml.jetson.magma, apply: {tags: [magma]}}
+      when: not __jetson_is_settled
+      tags: [magma]
 
-        - name: Set up PyTorch
-          ansible.builtin.include_role: {name: edgeml.jetson.pytorch, apply: {tags: [pytorch]}}
-          tags: [pytorch]
+    - name: Set up PyTorch
+      ansible.builtin.include_role: {name: edgeml.jetson.pytorch, apply: {tags: [pytorch]}}
+      when: not __jetson_is_settled
+      tags: [pytorch]
 
     - name: Check the result
       ansible.builtin.import_role:

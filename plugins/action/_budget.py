@@ -26,7 +26,7 @@ class ActionModule(BoardAction):
         plan, survey = earlier["plan"], earlier["knowledge"]["survey"]
         files, own = list(earlier["knowledge"]["files"].values()), self._own_builds(plan["builds"])
         plan["swap"]["build"] = any(line["kind"] == "torch" for line in own)
-        wanted = needs(plan, files, self.registered("__jetson_apt"), survey["staged_bytes"], own)
+        wanted = needs(plan, files, earlier["apt"] or self.registered("__jetson_apt"), survey["staged_bytes"], own)
         room, reserve = survey["room"], 0
         if survey["storage"]["swap"]:
             swap = Swap.from_data(survey["storage"]["swap"])

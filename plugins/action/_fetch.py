@@ -1,16 +1,31 @@
 """Brings the plan's files into the store, looks inside them, and completes the plan with what they hold."""
 
+from concurrent.futures import wait
 from typing import Any
 
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
-from ..plugin_utils._fetching import Fetcher, fresh_planners
+from ..plugin_utils._background import in_background
+from ..plugin_utils._fetching import Fetched, Fetcher, fresh_planners
 from ..plugin_utils._lock_file import LockFile
 from ..plugin_utils._plan_result import plan_result
 from ..plugin_utils._planner import Knowledge, Planner
 
+LONG_FETCH_SECONDS = 3
+
+
+def _apt_wishes(plan: dict[str, Any]) -> dict[str, list[str]]:
+    return {"names": [*plan["cuda"]["apt"], *plan["apt"], *plan["build_apt"]], "optional": plan["cuda"]["optional_apt"]}
+
 
 class ActionModule(BoardAction):
+    def _fetch(self, fetcher: Fetcher, planner: Planner, plan: dict[str, Any]) -> tuple[Fetched, Any]:
+        """During a long download the board has time to simulate its apt installs, which takes new package lists."""
+        with in_background(fetcher.fetch, planner) as fetching:
+            is_long = wait([fetching], LONG_FETCH_SECONDS).not_done and not fetcher.store.network.is_offline
+            apt = self.run_module("_look", step="simulate_apt", options=_apt_wishes(plan))["apt"] if is_long else None
+        return fetching.result(), apt
+
     def _check_dependencies(self, fetcher: Fetcher, planner: Planner, plan: dict[str, Any]) -> None:
         """Where no board may resolve them, their lack can be known now. A rerun does not ask the board."""
         store, state = fetcher.store, planner.venv["state"]
@@ -48,7 +63,8 @@ class ActionModule(BoardAction):
         settings, key = self.read_settings()
         planner, check_mode = Planner(settings, Knowledge(**earlier["knowledge"])), self._task.check_mode
         fetcher = Fetcher(self, settings.store(planner.knowledge.facts, check_mode))
-        fetched, result = fetcher.fetch(planner), plan_result(planner, key)
+        fetched, apt = self._fetch(fetcher, planner, earlier["plan"])
+        result = plan_result(planner, key)
         if result["refusal"]:
             raise Refusal(result["refusal"])
         plan, lock = result["plan"], fetcher.store.lock
@@ -61,4 +77,5 @@ class ActionModule(BoardAction):
             result["jetson_report"]["notes"].append(
                 f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(fetched.unopened)}."
             )
-        return {**result, "privileged": earlier["privileged"]}
+        is_same_for_apt = _apt_wishes(plan) == _apt_wishes(earlier["plan"])
+        return {**result, "privileged": earlier["privileged"], "apt": apt if is_same_for_apt else None}

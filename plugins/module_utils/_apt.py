@@ -264,3 +264,11 @@ def ensure_packages(
         if name not in result["packages"]:
             changes.warnings.append(f"{apt.lacks} {name}, which torch may need.")
     return result
+
+
+def try_simulating(names: Sequence[str], optional: Sequence[str]) -> Optional[Dict[str, Any]]:
+    """Without waiting for a lock. None leaves it to the simulation that waits, and that gives its reason."""
+    try:
+        return ensure_packages(names, optional, 0, Changes(check_mode=True))
+    except (Refusal, OSError):
+        return None

@@ -78,11 +78,16 @@ class Pip:
                 f"pip could not remove {', '.join(names)}:\n{last_lines(finished.output)}\nRemove them by hand."
             )
 
+    def is_plainly_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
+        names = list(map(without_address, requirements))
+        outcome = run_probe(self.python, _probes.requirements_met, names, constraints, account=self.account)
+        return bool(outcome.answer and outcome.answer["are_met"])
+
     def is_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         """With nowhere to install from, pip succeeds only if there is nothing to install."""
-        names = list(map(without_address, requirements))
-        quick = run_probe(self.python, _probes.requirements_met, names, constraints, account=self.account).answer or {}
-        return quick.get("are_met") or self._run(["install", *names], constraints).status == 0
+        if self.is_plainly_satisfied(requirements, constraints):
+            return True
+        return self._run(["install", *map(without_address, requirements)], constraints).status == 0
 
     def resolve(
         self,

@@ -201,7 +201,8 @@ def _install_dependencies(target: Target, pip: Pip, paths: Sequence[str]) -> Non
     if target.owned and absent:
         # By name, so that "pip freeze" does not list files that are about to be deleted.
         pip.install([*folders, "--ignore-installed", "--no-deps", *(f"{name}=={version}" for name, version in absent)])
-    pip.install([*folders, *map(without_address, target.requirements())], target.constraints())
+    if not pip.is_plainly_satisfied(**target.asked()):
+        pip.install([*folders, *map(without_address, target.requirements())], target.constraints())
 
 
 def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes) -> Dict[str, Any]:

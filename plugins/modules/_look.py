@@ -7,7 +7,7 @@ short_description: Survey, rehearse or check a board, and change nothing (intern
 author: The edgeml.jetson maintainers
 description: [Used by this collection's roles. It may change in any release.]
 options:
-  step: {description: What to find out., type: str, required: true, choices: [survey, rehearse, examine]}
+  step: {description: What to find out., type: str, required: true, choices: [survey, simulate_apt, rehearse, examine]}
   options: {description: Set by the action plugin., type: dict, required: true}
 """
 
@@ -25,6 +25,10 @@ def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
         from ..module_utils._survey import facts_and_survey
 
         return facts_and_survey(params["options"])
+    if params["step"] == "simulate_apt":
+        from ..module_utils._apt import try_simulating
+
+        return {"apt": try_simulating(**params["options"])}
     if params["step"] == "rehearse":
         from ..module_utils._rehearsal import rehearse
 
@@ -36,7 +40,7 @@ def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
 
 def main() -> None:
     options = {
-        "step": {"type": "str", "required": True, "choices": ["survey", "rehearse", "examine"]},
+        "step": {"type": "str", "required": True, "choices": ["survey", "simulate_apt", "rehearse", "examine"]},
         "options": {"type": "dict", "required": True},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)

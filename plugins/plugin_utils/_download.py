@@ -156,9 +156,10 @@ def _receive(order: Order, response: Any, file: IO[bytes]) -> Outcome:
     takes_ranges = response.status == 206 or response.headers.get("Accept-Ranges") == "bytes"
     _say(resumed_at=start, takes_ranges=takes_ranges, is_identified=bool(order.has_hash or _version_of(response)))
     began = shown = flowed = time.monotonic()
-    mark = received
+    mark, digest = received, hashlib.sha256()
     while chunk := response.read1(1 << 20):
         received, now = received + file.write(chunk), time.monotonic()
+        digest.update(chunk)
         if received > order.limit:
             return too_large
         if received - mark >= TRICKLE_BYTES:
@@ -170,6 +171,7 @@ def _receive(order: Order, response: Any, file: IO[bytes]) -> Outcome:
             _say(received=received, total=total, rate=(received - start) / (now - began))
     if received < total:
         return Outcome(f"the download was cut short at {received:,} of {total:,} bytes", may_pass=True)
+    _say(sha256=None if start else digest.hexdigest())
     return Outcome()
 
 

@@ -1,5 +1,6 @@
 """Resolve, store, send, install: carries files between the store and the steps of the module _torch_env."""
 
+import copy
 import errno
 import json
 import posixpath
@@ -14,6 +15,7 @@ from ..module_utils._distributions import wheel_identity
 from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading
 from ._action import BoardAction
+from ._background import in_background
 from ._records import Files
 from ._store import Store
 
@@ -40,6 +42,8 @@ def bring_back(action: BoardAction, remote: str, local: Path, size: int) -> None
 class Installer:
     def __init__(self, action: BoardAction, store: Store) -> None:
         self.action, self.store = action, store
+        # The connection keeps the state of a call on itself, and a file may be under way while a module runs.
+        self._carrier = copy.copy(action._connection)
 
     def send(self, files: Sequence[Mapping[str, str]], prepared: Mapping[str, Any]) -> None:
         for file in files:
@@ -50,7 +54,7 @@ class Installer:
                     f"{file['filename']} is needed but was not fetched: something changed during the run. Run again."
                 )
             destination = posixpath.join(prepared["inbox"], file["filename"])
-            self.action._connection.put_file(str(self.store.path_of(file["sha256"])), destination)
+            self._carrier.put_file(str(self.store.path_of(file["sha256"])), destination)
 
     def resolve(
         self, module: str, plan: Mapping[str, Any], kind: Sequence[Any], staged: dict[str, str], folder: Path
@@ -77,11 +81,13 @@ class Installer:
         prepared = self.action.run_module("_torch_env", plan=plan, step="prepare")
         if not prepared["pending"]:
             return prepared
-        self.send(prepared["files"], prepared)
+        pip = [file for file in prepared["files"] if plan["pip"] and file["sha256"] == plan["pip"]["sha256"]]
+        self.send(pip, prepared)
 
         kind = dependency_kind(plan, facts, prepared["kind"])
         resolve = partial(self.resolve, "_torch_env", plan, kind, prepared["staged"])
-        dependencies = self.store.dependency_set(kind, resolve, self.action.say)
+        with in_background(self.send, [file for file in prepared["files"] if file not in pip], prepared):
+            dependencies = self.store.dependency_set(kind, resolve, self.action.say)
         lacking = [file for file in dependencies if wheel_identity(file["filename"]) not in prepared["present"].items()]
         self.send(lacking, prepared)
         return self.action.run_module("_torch_env", plan=plan, step="install", dependencies=lacking)

@@ -9,7 +9,8 @@ from ._planner import Planner
 
 
 def handed_on(earlier: dict[str, Any]) -> dict[str, Any]:
-    return {name: earlier[name] for name in ("key", "knowledge", "plan", "refusal", "cleared", "privileged", "reserve")}
+    names = ("key", "knowledge", "plan", "refusal", "cleared", "privileged", "reserve", "apt")
+    return {name: earlier[name] for name in names}
 
 
 def plan_result(planner: Planner, key: str) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def plan_result(planner: Planner, key: str) -> dict[str, Any]:
         "refusal": planner.knowledge.survey["storage"]["refusal"] or refusal,
         "cleared": False,
         "reserve": 0,
+        "apt": None,  # The simulated install, if it ran during the download.
         "cautions": cautions,
         "jetson_report": {
             "cells": cells,

@@ -19,6 +19,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from ..module_utils._addresses import public_address, without_secrets
 from ..module_utils._errors import Refusal, last_lines
+from ..module_utils._hashes import file_sha256
 from ..module_utils._wheel_size import megabytes
 from ._download import PROGRESS_SECONDS
 from ._entries import shipped_entries
@@ -43,7 +44,7 @@ class Network:
 
 class Source(NamedTuple):
     name: str
-    fetch: Callable[[Path], None]  # Writes the file, or refuses.
+    fetch: Callable[[Path], str | None]  # It returns the hash if it knows it.  # Writes the file, or refuses.
     mirror: str | None = None
 
 
@@ -166,7 +167,7 @@ def sources(file: File, network: Network, transfer: Transfer) -> list[Source]:
 
 
 def first_accepted(
-    waiting: Sequence[Source], retries: int, transfer: Transfer, target: Path, accept: Callable[[Path], Accepted]
+    waiting: Sequence[Source], retries: int, transfer: Transfer, target: Path, accept: Callable[[Path, str], Accepted]
 ) -> Accepted:
     """Every source has its turn before one is tried again. The refusal has a line for each."""
     problems: dict[str, str] = {}
@@ -182,8 +183,7 @@ def first_accepted(
                 continue
             transfer.say(f"Fetching {transfer.filename} from {source.name}")
             try:
-                source.fetch(target)
-                return accept(target)
+                return accept(target, source.fetch(target) or file_sha256(str(target)))
             except Refusal as refusal:
                 target.unlink(missing_ok=True)
                 problems[source.name] = without_secrets(str(refusal)).rstrip(".")

@@ -165,9 +165,8 @@ class Store:
                     path.unlink()
 
     def _fetch(self, file: File, expected: str | None, inspect: Inspect, say: Say, folder: Path) -> dict[str, Any]:
-        def accept(path: Path) -> dict[str, Any]:
+        def accept(path: Path, found: str) -> dict[str, Any]:
             _refuse_web_page(path)
-            found = file_sha256(str(path))
             if expected and found != expected:
                 raise self._wrong_hash(file, expected, found)
             return {**inspect(path), "sha256": found}

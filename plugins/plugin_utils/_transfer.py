@@ -67,12 +67,12 @@ class Transfer:
             raise Refusal(last_lines(other) or f"the download was ended with status {child.returncode}")
         return said
 
-    def _complete(self, url: str) -> bool:
-        """Returns whether the file came in pieces."""
+    def _complete(self, url: str) -> str | None:
+        """Returns the hash of a file that came in one piece."""
         while True:
             before, said = self._size(), self._try(url)
             if not said["problem"]:
-                return bool(said["resumed_at"])
+                return str(said["sha256"]) if said["sha256"] else None
             if said["is_disk_full"]:
                 self.discard()
                 raise OSError(errno.ENOSPC, said["problem"])
@@ -82,10 +82,13 @@ class Transfer:
             if not (said["may_pass"] and carries_on and self._size() >= before + HEADWAY_BYTES):
                 raise (Interrupted if said["may_pass"] else Refusal)(said["problem"])
 
-    def download(self, url: str, target: Path) -> None:
-        if self._complete(url) and self.expected and file_sha256(str(self.part)) != self.expected:
+    def download(self, url: str, target: Path) -> str | None:
+        """Returns the file's hash, where that is known without reading it again."""
+        sha256 = self._complete(url)
+        if not sha256 and self.expected and (sha256 := file_sha256(str(self.part))) != self.expected:
             self.say(f"{self.filename}: its pieces do not add up, so it is fetched whole")
             self.discard()
-            self._complete(url)
+            sha256 = self._complete(url)
         self.part.rename(target)
         self.discard()
+        return sha256

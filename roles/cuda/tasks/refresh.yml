@@ -4,3 +4,4 @@
 
 - name: Read the facts again
   edgeml.jetson.jetson_facts:
+  when: __jetson_cuda_apt is changed

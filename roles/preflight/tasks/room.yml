@@ -9,6 +9,7 @@
   diff: false
   changed_when: false
   register: __jetson_apt
+  when: __jetson.apt is none
 
 - name: Add up the space
   edgeml.jetson._budget:
