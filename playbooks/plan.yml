@@ -5,6 +5,7 @@
   vars_files: [vars/targets.yml]
   vars:
     __jetson_summary: plan
+  roles: [all_defaults]
   tasks:
     - name: Make the plan
       ansible.builtin.import_role:

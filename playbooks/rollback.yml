@@ -15,6 +15,7 @@
       ansible.builtin.meta: end_play
       when: __jetson_has_failed_batch
       tags: [always]
+  roles: [all_defaults]
   tasks:
     - name: Go back
       ansible.builtin.import_role:

@@ -8,10 +8,11 @@
     __jetson_summary: result
     # preflight tries the later roles' steps in check mode, and they are left out where that finds nothing to do.
     __jetson_rehearses: true
-    __jetson_is_settled: "{{ __jetson.is_settled | default(false) }}"
+    __jetson_is_settled: "{{ __jetson.settled_in | default('') == __jetson_play.token | default(none) }}"
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:
+      register: __jetson_play
       tags: [always]
 
     # Ansible itself goes on unless a whole batch has failed.
@@ -20,6 +21,7 @@
       when: __jetson_has_failed_batch
       tags: [always]
   roles:
+    - all_defaults
     - {role: edgeml.jetson.bootstrap, tags: [bootstrap]}
   tasks:
     # preflight reads a Jetson's facts in its own visit.

@@ -11,4 +11,5 @@
       edgeml.jetson._open_report:
       tags: [always]
   roles:
+    - all_defaults
     - {role: edgeml.jetson.verify, tags: [verify]}

@@ -1,7 +1,8 @@
 """Plans for made-up boards, with no board at all."""
 
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._knowledge import Knowledge
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan_result import plan_result
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Knowledge, Planner
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Planner
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
 
 from tests.boards.wheels import shipped_entry

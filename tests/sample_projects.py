@@ -6,6 +6,7 @@ They use no cuBLAS and no BLAS, and link the CUDA runtime in, so the results loa
 from tests.boards import write_tree
 from tests.boards.wheels import TORCH
 from tests.cuda_tools import KERNEL
+from tests.sample_wheels import COMPILED_SETUP
 
 MAGMA_CMAKE = """\
 cmake_minimum_required(VERSION 3.18)
@@ -118,10 +119,10 @@ def magma_project(folder, version="2.9.0"):
     return write_tree(folder, files)
 
 
-TORCH_SETUP = """\
+TORCH_SETUP = (
+    COMPILED_SETUP
+    + """\
 import os, shutil, subprocess
-from setuptools import Distribution, setup
-from setuptools.command.install import install
 
 version = os.environ.get("PYTORCH_BUILD_VERSION", "2.5.0a0+gitunknown")
 if not os.path.exists("build/build.ninja"):
@@ -135,20 +136,10 @@ with open("torch/version.py", "w") as file:
     file.write(f"__version__ = {version!r}\\ncuda = {release!r}\\n")
 
 
-class Compiled(Distribution):
-    def has_ext_modules(self):
-        return True
-
-
-class Install(install):  # Python 3.6 would put the package under purelib/ in the wheel.
-    def finalize_options(self):
-        super().finalize_options()
-        self.install_lib = self.install_platlib
-
-
 contents = {"packages": ["torch"], "package_data": {"torch": ["lib/*.so"]}}
-setup(name="torch", version=version, distclass=Compiled, cmdclass={"install": Install}, **contents)
+setup(name="torch", version=version, **contents)
 """
+)
 TORCH_CMAKE = """\
 cmake_minimum_required(VERSION 3.18)
 project(Torch CXX)

@@ -4,11 +4,27 @@ from tests.boards import write_tree
 from tests.cuda_tools import KERNEL
 
 GATE = "/var/tmp/gate"
+COMPILED_SETUP = """\
+import functools, setuptools
+from setuptools.command.install import install
+
+
+class Compiled(setuptools.Distribution):
+    def has_ext_modules(self):
+        return True
+
+
+class Install(install):  # Python 3.6 would put the package under purelib/ in the wheel.
+    def finalize_options(self):
+        super().finalize_options()
+        self.install_lib = self.install_platlib
+
+
+setup = functools.partial(setuptools.setup, distclass=Compiled, cmdclass={"install": Install})
+"""
 SETUP = """\
 import os, shutil, subprocess, sys
 import torch
-from setuptools import Distribution, setup
-from setuptools.command.install import install
 
 name, version = {name!r}, os.environ.get("BUILD_VERSION", "1.0")
 assert os.environ["FORCE_CUDA"] == "1" and bool(shutil.which("ffmpeg")) <= (name != "torchvision")
@@ -22,20 +38,9 @@ with open(name + "/__init__.py", "w") as file:
     file.write("\\n__version__ = " + repr(version))
 
 
-class Compiled(Distribution):
-    def has_ext_modules(self):
-        return True
-
-
-class Install(install):  # Python 3.6 would put the package under purelib/ in the wheel.
-    def finalize_options(self):
-        super().finalize_options()
-        self.install_lib = self.install_platlib
-
-
 setup(
     name=name, version=version, packages=[name], package_data={{name: ["*.so"]}},
-    install_requires=["torch", "six"], distclass=Compiled, cmdclass={{"install": Install}},
+    install_requires=["torch", "six"],
 )
 """
 # A test steers a build by what it puts in the gate, a script on the builder that runs after the kernel is compiled.
@@ -54,7 +59,7 @@ first.o second.o: | gate
 def sample_source(folder, name="torchvision", arch=None):
     """With arch, it ignores TORCH_CUDA_ARCH_LIST."""
     files = {
-        "setup.py": SETUP.format(name=name, arch=arch),
+        "setup.py": COMPILED_SETUP + SETUP.format(name=name, arch=arch),
         "Makefile": MAKEFILE.format(name=name, gate=GATE),
         "kernel.cu": KERNEL,
         "table.cpp": "int table[] = {1};\n",

@@ -31,9 +31,9 @@ def default_of(option):
 
 def owners():
     """The playbooks, then the roles in the order of site.yml."""
-    (play,) = yaml.safe_load((PROJECT / "playbooks/site.yml").read_text())
+    site = (PROJECT / "playbooks/site.yml").read_text()
     declared = names.declared_options()
-    order = ["playbooks", *(role["role"].rpartition(".")[2] for role in play["roles"]), *sorted(declared)]
+    order = ["playbooks", *re.findall(r"tags: \[(\w+)\]", site), *sorted(declared)]
     return {owner: declared[owner] for owner in order}
 
 

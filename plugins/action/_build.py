@@ -15,8 +15,9 @@ from ..plugin_utils._build_plan import environment_plan, job, place_of
 from ..plugin_utils._election import elect, pending_builds
 from ..plugin_utils._explain import explain
 from ..plugin_utils._installer import Installer
+from ..plugin_utils._knowledge import Knowledge
 from ..plugin_utils._plan_result import handed_on, plan_result
-from ..plugin_utils._planner import Knowledge, Planner
+from ..plugin_utils._planner import Planner
 from ..plugin_utils._values import plain
 
 _POLL_SECONDS = 20

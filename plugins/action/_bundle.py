@@ -7,8 +7,9 @@ from ..module_utils._wheel_size import megabytes
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._bundle import Bundler
 from ..plugin_utils._fetching import fresh_planners
+from ..plugin_utils._knowledge import Knowledge
 from ..plugin_utils._plan_result import plan_result
-from ..plugin_utils._planner import Knowledge, Planner
+from ..plugin_utils._planner import Planner
 from ..plugin_utils._store import Store
 
 

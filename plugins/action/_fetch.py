@@ -7,9 +7,10 @@ from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._background import in_background
 from ..plugin_utils._fetching import Fetched, Fetcher, fresh_planners
+from ..plugin_utils._knowledge import Knowledge
 from ..plugin_utils._lock_file import LockFile
 from ..plugin_utils._plan_result import plan_result
-from ..plugin_utils._planner import Knowledge, Planner
+from ..plugin_utils._planner import Planner
 
 LONG_FETCH_SECONDS = 3
 

@@ -1,5 +1,6 @@
 """Tells the callback where the report goes and who is in it, before any board can fail or be out of reach."""
 
+import uuid
 from typing import Any
 
 from ..plugin_utils._action import BoardAction
@@ -12,4 +13,4 @@ class ActionModule(BoardAction):
         is_first = self.board == self.variables["ansible_play_batch"][0]
         self.result["jetson_report"] = {"boards": list(self.variables["ansible_play_hosts_all"]) if is_first else []}
         self.result["jetson_report"]["folder"] = str(self.report_folder())
-        return {}
+        return {"token": uuid.uuid4().hex}  # What an earlier play of this run found may no longer hold.

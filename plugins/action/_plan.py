@@ -1,12 +1,17 @@
 """Looks at a board and makes its plan, unless this run already has one for the same variables."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
+from ansible.errors import AnsibleError
+
+from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
+from ..plugin_utils._knowledge import Knowledge, require_jetson
 from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
-from ..plugin_utils._planner import Knowledge, Planner, require_jetson
+from ..plugin_utils._planner import Planner
 from ..plugin_utils._private_python import refuse_for_torch
 from ..plugin_utils._settings import Settings
 from ..plugin_utils._values import plain
@@ -17,6 +22,16 @@ class ActionModule(BoardAction):
         if facts := answer.get("ansible_facts", {}).get("jetson"):
             self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
             require_jetson(facts)
+
+    def _settings(self) -> tuple[Settings, str]:
+        try:
+            settings, key = self.read_settings()
+            refuse_for_torch(settings.python)
+        except Refusal:
+            with contextlib.suppress(AnsibleError):  # For the board's row in the report.
+                self._accept(self.run_module("jetson_facts"))
+            raise
+        return settings, key
 
     def _survey(self, settings: Settings, login: str) -> Knowledge:
         """The facts come with it. Those in ansible_facts may be from a cache, and older than the board's last flash."""
@@ -30,8 +45,7 @@ class ActionModule(BoardAction):
 
     def act(self) -> dict[str, Any]:
         self._accept(self.registered("__jetson_detected"))  # Before sudo, which another kind of machine may lack.
-        settings, key = self.read_settings()
-        refuse_for_torch(settings.python)
+        settings, key = self._settings()
         privileged, earlier = self._connection.become is not None, self.registered("__jetson")
         login = self.login()
         is_same = earlier.get("key") == key and earlier["knowledge"]["login"] == login
@@ -45,14 +59,18 @@ class ActionModule(BoardAction):
         survey = knowledge.survey
         if is_current and survey["venv"] == earlier["knowledge"]["survey"]["venv"]:
             return handed_on(earlier)
-        planner = Planner(settings, knowledge)
-        planner.learn_hashes(settings.store().known_hash)
+        planner, unreadable = Planner(settings, knowledge), None
+        try:
+            planner.learn_hashes(settings.store().known_hash)
+        except Refusal as refusal:  # A lock file in conflict stops an install, but must not stop going back.
+            unreadable = str(refusal)
         if planner.pair.needs_probe():
             tried = self.run_module(
                 "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=survey["user"]
             )
             planner.knowledge.probe = {name: tried[name] for name in ("torch", "torchvision")}
         result = plan_result(planner, key)
+        result["refusal"] = unreadable or result["refusal"]
         for caution in result["cautions"]:
             self.warn(caution)
         return {**result, "privileged": privileged, "reserve": earlier["reserve"] if is_same else 0}

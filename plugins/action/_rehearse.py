@@ -10,10 +10,13 @@ class ActionModule(BoardAction):
     def act(self) -> dict[str, Any]:
         earlier = self.registered("__jetson")
         plan = earlier["plan"]
-        has_work = plan["install"] or plan["builds"] or plan["awaited_mount"] or not plan["venv"]["exists"]
-        if has_work or not self.variables.get("__jetson_rehearses"):
+        has_work = plan["install"] or plan["builds"] or plan["awaited_mount"] or plan["cuda"]["apt"]
+        token = self.variables.get("__jetson_rehearses") and self.registered("__jetson_play").get("token")
+        if has_work or not (token and plan["venv"]["exists"]):
             return handed_on(earlier)
         rehearsed = self.run_module("_look", step="rehearse", options=plan)
-        for caution in rehearsed["cautions"] if rehearsed["is_settled"] else []:
+        if not rehearsed["is_settled"]:
+            return handed_on(earlier)
+        for caution in rehearsed["cautions"]:
             self.warn(caution)
-        return {**handed_on(earlier), "cleared": rehearsed["is_settled"], "is_settled": rehearsed["is_settled"]}
+        return {**handed_on(earlier), "cleared": True, "settled_in": token}

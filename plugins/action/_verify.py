@@ -7,8 +7,8 @@ from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._examiner import examine
 from ..plugin_utils._findings import Finding
+from ..plugin_utils._knowledge import require_jetson
 from ..plugin_utils._plan_text import board_cells
-from ..plugin_utils._planner import require_jetson
 
 
 class ActionModule(BoardAction):

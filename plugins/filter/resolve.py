@@ -45,7 +45,7 @@ from ansible.errors import AnsibleFilterError
 from ..module_utils._errors import Refusal
 from ..plugin_utils import _values as values
 from ..plugin_utils._entries import user_entries
-from ..plugin_utils._planner import require_jetson
+from ..plugin_utils._knowledge import require_jetson
 from ..plugin_utils._resolve import Board, choose, describe
 
 

@@ -163,6 +163,7 @@ def run_probe(
     *arguments: Any,
     account: Optional[Account] = None,
     timeout: float = 120,
+    **variables: str,
 ) -> Outcome:
     """Call a self-contained function under another Python, and leave no process behind."""
     read_end, write_end = os.pipe()
@@ -170,7 +171,7 @@ def run_probe(
     with ending_strays(), open(read_end, "rb", buffering=0) as answers:
         try:
             argv = [python, "-B", "-c", program, json.dumps(arguments)]
-            child = start_child(argv, account, {}, subprocess.PIPE, pass_fds=[write_end])
+            child = start_child(argv, account, variables, subprocess.PIPE, pass_fds=[write_end])
         except OSError as error:
             return Outcome(problem=f"{python} cannot be run: {error.strerror}")
         finally:

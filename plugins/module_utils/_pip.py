@@ -80,7 +80,9 @@ class Pip:
 
     def is_plainly_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         names = list(map(without_address, requirements))
-        outcome = run_probe(self.python, _probes.requirements_met, names, constraints, account=self.account)
+        outcome = run_probe(
+            self.python, _probes.requirements_met, names, constraints, account=self.account, PYTHONPATH=""
+        )
         return bool(outcome.answer and outcome.answer["are_met"])
 
     def is_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:

@@ -19,7 +19,7 @@ from ._volume import ensure_volume
 
 def _finds_work(plan: Dict[str, Any], changes: Changes) -> bool:
     cuda, swap = plan["cuda"], plan["swap"]
-    if outstanding([*cuda["apt"], *plan["apt"], *plan["build_apt"]], cuda["optional_apt"]):
+    if outstanding([*plan["apt"], *plan["build_apt"]], cuda["optional_apt"]):
         return True
     converge_holds(plan["l4t_hold"], plan["apt_lock_timeout"], changes)
     ensure_volume(changes=changes, **plan["nvme"])

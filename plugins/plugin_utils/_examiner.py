@@ -11,10 +11,10 @@ from ._verdict import Examination
 def examine(action: BoardAction, settings: Settings, **subject: Any) -> tuple[dict[str, Any], Examination | None]:
     """The board's answer, and its meaning unless the checks could not start. subject is user, python and service."""
     proof_of_gpu = ["matmul_gpu"] if settings.require_gpu else ["start_gpu"]
-    earlier = action.registered("__jetson")
+    is_settled = action._templar.template(action.variables.get("__jetson_is_settled")) is True
     options = {
         **subject,
-        "facts": earlier["knowledge"]["facts"] if action.is_our_play and earlier.get("is_settled") else None,
+        "facts": action.registered("__jetson")["knowledge"]["facts"] if is_settled else None,
         "venv": settings.venv,
         "venv_is_named": settings.venv != DEFAULTS["jetson_pytorch_venv"],
         "packages": settings.verify_packages,

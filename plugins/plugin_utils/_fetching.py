@@ -15,7 +15,8 @@ from ._build_inspection import check_source, inspect_archive
 from ._files import File
 from ._inspection import check_gpu_code, inspector
 from ._installer import dependency_kind
-from ._planner import Knowledge, Planner
+from ._knowledge import Knowledge
+from ._planner import Planner
 from ._resolve import Board
 from ._store import Store
 

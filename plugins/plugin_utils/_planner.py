@@ -1,17 +1,19 @@
 """A board's plan: a pure function of its facts, the variables, the version map and what is known about the files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from ..module_utils._errors import Refusal
 from ..module_utils._in_use import refuse_in_use
 from ..module_utils._versions import leading, numbers
+from ._board_plan import board_plan, is_system_python
 from ._build_plan import summary
 from ._builds import Build, Builds, Torch
 from ._cuda_plan import plan_cuda
 from ._entries import Entry, Wheel, pip_for
 from ._files import File
+from ._knowledge import Knowledge
 from ._pair import Pair
 from ._recipe_torchvision import tag_for
 from ._resolve import Board, Choice, choose, constraints_of, known_bounds
@@ -21,33 +23,12 @@ from ._wanted_builds import Extensions, builds_behind, plan_extensions, plan_mag
 OLDEST_USABLE_PIP = [21, 3]
 
 
-@dataclass
-class Knowledge:
-    """All that a plan is made from, apart from the variables. Plain data, so that tasks can hand it on."""
-
-    facts: dict[str, Any]
-    login: str
-    survey: dict[str, Any]
-    probe: dict[str, Any] | None  # What happened when the installed pair was tried.
-    files: dict[str, dict[str, Any]]  # By origin: the hash where it is known, and more once a file was opened.
-
-
-def require_jetson(facts: Mapping[str, Any]) -> None:
-    if facts.get("is_jetson", True):
-        return
-    if facts["is_jetson"] is None:
-        found = "it has a release file, but neither a Jetson's device tree nor nvidia-l4t-core, as in a container"
-    else:
-        found = f"it is {facts['model']}" if facts.get("model") else "it has no Jetson device tree and no L4T"
-    raise Refusal(f"This is not a Jetson: {found}. Take it out of the inventory, or name the boards with jetson_hosts.")
-
-
 class Planner:
     def __init__(self, settings: Settings, knowledge: Knowledge) -> None:
         self.settings, self.knowledge = settings, knowledge
         self.venv = knowledge.survey["venv"]
         self.python = leading(knowledge.survey["python"]["version"], 2)
-        self.is_system_python = self.python == leading(knowledge.facts["python"]["version"] or "", 2)
+        self.is_system_python = is_system_python(knowledge)
         self.builds = Builds(settings, knowledge.facts, knowledge.survey)
         self.pending: list[Build] = []
         self._from_map: Choice | None = None
@@ -203,44 +184,12 @@ class Planner:
         lacks = {venv: not (python["has_venv"] or self.venv["exists"]), "python3-distutils": python["lacks_distutils"]}
         return [package for package, is_lacking in lacks.items() if is_lacking]
 
-    def _cuda(self, need: str | None, cudnn: str | None) -> dict[str, Any]:
-        return plan_cuda(
-            need, cudnn, self.settings.cuda_version, self.knowledge.facts, self.knowledge.survey["toolkits"]
-        )
+    def _cuda(self, recipe: Mapping[str, Any]) -> dict[str, Any]:
+        facts, toolkits = self.knowledge.facts, self.knowledge.survey["toolkits"]
+        return plan_cuda(recipe["cuda"], recipe["cudnn"], self.settings.cuda_version, facts, toolkits)
 
     def board_plan(self) -> dict[str, Any]:
-        """The part that holds even where no torch can be planned."""
-        facts, survey, settings = self.knowledge.facts, self.knowledge.survey, self.settings
-        faulty_openblas = numbers(facts["l4t"] or "")[:1] in ((34,), (35,)) or survey["is_ubuntu_20_04"]
-        return {
-            "user": survey["user"],
-            "login": self.knowledge.login,
-            "venv": {key: self.venv[key] for key in ("path", "storage", "exists", "move", "is_unsettled")},
-            "nvme": settings.nvme,
-            "awaited_mount": survey["storage"]["awaited"],
-            "swap": {
-                "size": "auto" if settings.swap_size is None else f"{settings.swap_size}B",
-                "path": survey["storage"]["swap_path"],
-                "zram": settings.zram,
-                "build": False,  # Until preflight elects this board to compile torch.
-            },
-            "staging": survey["staging"],
-            "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
-            "is_system_python": self.is_system_python,
-            "capability": facts["gpu"]["compute_capability"],
-            "tensorrt": facts["tensorrt"],
-            "cuda": self._cuda(None, None),
-            "openblas_core": "CORTEXA57" if faulty_openblas else None,
-            "activate": settings.activate,
-            "jupyter": settings.jupyter,
-            "requirements": [*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
-            "apt_lock_timeout": settings.apt_lock_timeout,
-            "l4t_hold": settings.l4t_hold,
-            "replace_in_use": settings.replace_in_use,
-            "is_for_a_build": False,
-            "borrows": None,
-            "passed_before": None,  # The checks that the pair which is about to be replaced passes.
-        }
+        return board_plan(self.settings, self.knowledge)
 
     def _refuse_other_owner(self) -> None:
         """One that we made can be handed over, but not by a colleague who merely runs the playbook."""
@@ -296,7 +245,7 @@ class Planner:
             "is_new_torch": "torch" in install and not self.pair.was_installed(install["torch"]),
             "pip": self._wheel_record(pip) if pip else None,
             "recipe": recipe,
-            "cuda": self._cuda(recipe["cuda"], recipe["cudnn"]),
+            "cuda": self._cuda(recipe),
             "apt": [*self._python_packages(), *recipe["apt"]],
         }
         files = [*(wheel.file for wheel in install.values()), *libraries, *([pip.file] if pip else [])]

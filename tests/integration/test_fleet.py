@@ -33,6 +33,22 @@ def test_files_are_fetched_and_dependencies_resolved_once(start, tmp_path, origi
     assert f"late: {VENV}/bin/python as jetson: torch ok, torchvision ok, numpy ok" in second.text
 
 
+def test_apt_is_simulated_once_also_during_a_long_download(start, tmp_path, origin):
+    board, entry = start("orin"), pair_entry(tmp_path, "3.10", cuda=None)
+    entry["torch"] = {"url": entry["torch"]["path"].replace(str(tmp_path), origin.url)}
+
+    def preflight(package):
+        origin.faults.append("stall")
+        variables = {"jetson_pytorch_wheels": [{**entry, "apt": [package]}], "jetson_download_timeout": 3}
+        hosts = {"board": reach(board, jetson_cache_dir=str(tmp_path / package), **variables)}
+        return play("site.yml", hosts, "--tags=preflight")
+
+    cleared = preflight("less").succeeded()
+    assert cleared.result_of("Add up the space")["apt"]["packages"] == ["less"]
+    assert "Simulate the apt installs" in [data["task"] for data in cleared.results("runner_on_skipped")]
+    assert "do not offer no-such-package" in preflight("no-such-package").failures["board"]
+
+
 def test_pip_killed_at_each_stage_is_finished_by_a_rerun(start, tmp_path):
     board = start("orin")
     board.write({"/opt/python/lib/python3.10/site-packages/sitecustomize.py": CUT})

@@ -50,8 +50,11 @@ def test_a_bad_upgrade_is_undone_and_a_good_one_can_be_on_request(start, tmp_pat
 
     play("site.yml", hosts, "-e jetson_pytorch_version=2.4.0").succeeded()
     install_own(board, tmp_path, "later")
-    failure = play("site.yml", hosts, "-e jetson_pytorch_version=2.5.0").failures["board"]
+    in_turn = {**hosts, "next": hosts["board"]}
+    failed = play("site.yml", in_turn, "-e jetson_pytorch_version=2.5.0 -e jetson_serial=1")
+    failure = failed.failures["board"]
 
+    assert "next - - - - - not checked" in failed.text
     assert "import_torch: torch does not import (error): OSError: libcusparseLt.so.0" in failure
     assert "The upgrade was undone: the environment has torch 2.4.0 and torchvision 0.18.0 again." in failure
     assert works_with(board) == "2.4.0"
@@ -59,8 +62,14 @@ def test_a_bad_upgrade_is_undone_and_a_good_one_can_be_on_request(start, tmp_pat
         f"ls {VENV}/jetson/restore /var/lib/jetson/staging; ls {SITE} | grep idna", check=False
     ).stdout.split() == [f"{VENV}/jetson/restore:", "previous", "/var/lib/jetson/staging:"]
 
-    unreachable_store = {"board": reach(board, jetson_cache_dir=str(tmp_path / "empty"))}
-    assert "has torch 2.3.0 and torchvision 0.18.0 again" in play("rollback.yml", unreachable_store).succeeded().text
+    (tmp_path / "jetson.lock").write_text("<<<<<<< HEAD")
+    nothing_to_hand = {
+        "jetson_cache_dir": str(tmp_path / "empty"),
+        "jetson_lock_file": str(tmp_path / "jetson.lock"),
+        "jetson_pytorch_wheels": [{"torch": {"url": "http://gone.invalid/torch-2.3.0-cp310-cp310-linux_x86_64.whl"}}],
+    }
+    went_back = play("rollback.yml", {"board": reach(board, **nothing_to_hand)}).succeeded()
+    assert "has torch 2.3.0 and torchvision 0.18.0 again" in went_back.text
     assert works_with(board) == "2.3.0"
     board.ssh(f"{VENV}/bin/python -c 'import later'")
     assert "torch==2.3.0" in board.ssh(f"cat {VENV}/jetson/constraints.txt").stdout

@@ -40,3 +40,35 @@ def test_an_installed_torch_counts_as_working_only_with_the_right_numbers(instal
     install({"torch": TORCH.format(available=available, error=error)})
     gpu = run_probe(str(BUILD / "python/3.6/bin/python"), _probes.torch_product, "cuda").answer
     assert (gpu["result"], reason in gpu.get("reason", "")) == (result, True)
+
+
+@pytest.mark.parametrize(
+    ("requirements", "constraints", "are_met"),
+    [
+        (["Top_Pkg>=1", "absent; python_version < '3'"], ["absent==1", "low==2.0a0+nv1"], True),
+        (["top-pkg[fine]"], [], True),
+        (["top-pkg>1"], [], False),
+        (["top-pkg[wanting]"], [], False),
+        (["needs-newer"], [], False),
+        (["top-pkg"], ["low<1"], False),
+        (["absent"], [], False),
+    ],
+)
+def test_requirements_count_as_met_only_where_pip_would_have_nothing_to_do(
+    tmp_path, monkeypatch, requirements, constraints, are_met
+):
+    extras = "Provides-Extra: fine\nProvides-Extra: wanting\nRequires-Dist: absent; extra == 'wanting'\n"
+    packages = {
+        "top_pkg-1": f"Requires-Dist: low\n{extras}",
+        "low-2.0a0+nv1": "",
+        "needs_newer-1": "Requires-Dist: low>3\n",
+    }
+    for stem, more in packages.items():
+        name, version = stem.split("-")
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{more}"
+        write_tree(tmp_path, {f"{stem}.dist-info/METADATA": metadata})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+    outcome = run_probe(str(BUILD / "venv/tools/bin/python"), _probes.requirements_met, requirements, constraints)
+
+    assert bool(outcome.answer and outcome.answer["are_met"]) == are_met, outcome

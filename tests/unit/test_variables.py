@@ -31,6 +31,7 @@ def test_a_shared_variable_is_declared_alike_by_each_role(role):
 def test_the_code_reads_what_is_declared_with_the_same_defaults():
     of_roles = {name: option.get("default") for name, option in OPTIONS.items() if name not in DECLARED["playbooks"]}
     assert of_roles == {**DEFAULTS, VARIABLE: None}
+    assert yaml.safe_load((PROJECT / "playbooks/roles/all_defaults/defaults/main.yml").read_text()) == of_roles
     playbooks = "".join(path.read_text() for path in PROJECT.glob("playbooks/**/*.yml"))
     assert set(re.findall(r"\bjetson_\w+", playbooks)) - set(of_roles) == set(DECLARED["playbooks"])
 

@@ -1,6 +1,8 @@
 ---
 - name: Check what is installed
-  when: not (ansible_check_mode and (__jetson_pytorch | default({}) is changed or __jetson_cuda | default({}) is changed))
+  when: >-
+    not ansible_check_mode or __jetson_is_settled | default(false)
+    or not (__jetson_pytorch | default({}) is changed or __jetson_cuda | default({}) is changed)
   block:
     - name: Reach the board
       ansible.builtin.import_role:

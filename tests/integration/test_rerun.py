@@ -1,0 +1,95 @@
+"""A rerun leaves the roles out only where none of them has anything to do."""
+
+import pytest
+
+from tests.boards import write_tree
+from tests.boards.board import Board
+from tests.boards.wheels import pair_entry
+from tests.plays import VENV, play, reach, role, tasks
+
+SITE = f"{VENV}/lib/python3.10/site-packages"
+REHEARSAL = "See whether there is anything to do"
+INSTALL = "Install and guard torch and torchvision"
+
+
+def put_aside(path):
+    return f"mv {path} /srv/aside", f"mv /srv/aside {path}"
+
+
+def edited(path, edit):
+    return f"cp -p {path} /srv/aside; sed -i '{edit}' {path}", f"cp -p /srv/aside {path}"
+
+
+DRIFTS = {
+    "another torch of the same version": edited(f"{SITE}/torch/version.py", "$a swapped = True"),
+    "a dependency is gone": (f"mkdir /srv/six; mv {SITE}/six* /srv/six", f"mv /srv/six/* {SITE}"),
+    "the guard is gone": put_aside(f"{VENV}/pip.conf"),
+    "the CUDA variables are gone": put_aside("/etc/jetson/cuda.env"),
+    "the toolkit's folder is gone": put_aside("/usr/local/cuda-12.6"),
+    "an apt package is gone": edited("/var/lib/dpkg/status", "/^Package: less$/,/^$/d"),
+}
+WISHES = {"jetson_l4t_hold": True, "jetson_swap_size": "16M", "jetson_pytorch_packages": ["six<1"]}
+
+
+@pytest.fixture(scope="module")
+def settled(tmp_path_factory):
+    with Board() as board:
+        entry = {**pair_entry(tmp_path_factory.mktemp("wheels"), "3.10", requires=["six"]), "apt": ["less"]}
+        variables = reach(board.start("orin"), jetson_pytorch_wheels=[entry], jetson_swap_size=0)
+        play("site.yml", {"board": variables}).succeeded()
+        yield board, variables
+
+
+def is_settled(variables):
+    return "settled_in" in play("site.yml", {"board": variables}, "--tags=preflight").result_of(REHEARSAL)
+
+
+def test_with_nothing_to_do_it_takes_four_visits_and_still_checks(settled, tmp_path):
+    write_tree(tmp_path, {"ssh": f'#!/bin/sh\necho >> {tmp_path}/calls\nexec ssh "$@"\n'})
+    rerun = play("site.yml", {"board": settled[1]}, variables={"ANSIBLE_SSH_EXECUTABLE": str(tmp_path / "ssh")})
+
+    assert rerun.succeeded().changes == []
+    assert len((tmp_path / "calls").read_text()) == 4
+    assert "torch ok, torchvision ok, numpy ok" in rerun.text
+    assert "Jetson Orin" in rerun.text
+
+
+@pytest.mark.parametrize("drift", DRIFTS)
+def test_a_board_that_has_drifted_is_not_passed_over(settled, drift):
+    (board, variables), (spoil, mend) = settled, DRIFTS[drift]
+    board.root(spoil)
+    try:
+        assert not is_settled(variables)
+    finally:
+        board.root(mend)
+
+
+@pytest.mark.parametrize("name", WISHES)
+def test_a_new_wish_is_not_passed_over(settled, name):
+    assert not is_settled({**settled[1], name: WISHES[name]})
+
+
+def test_a_package_that_is_only_on_the_pythonpath_is_not_taken_for_installed(settled):
+    board, variables = settled
+    board.write({"/srv/ros/ros-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: ros\nVersion: 1\n"})
+    wishes = {"board": {**variables, "jetson_pytorch_packages": ["ros"]}}
+    steps = tasks(role("pytorch"), environment={"PYTHONPATH": "/srv/ros"})
+
+    assert "install Python dependencies" in str(
+        play(steps, wishes, "--check").succeeded().result_of(INSTALL)["changes"]
+    )
+
+
+def test_a_second_import_is_judged_anew_and_an_inventory_can_refer_to_any_default(settled):
+    site = {"ansible.builtin.import_playbook": "edgeml.jetson.site"}
+    second = {**site, "vars": {"jetson_pytorch_venv": "/opt/jetson/second"}}
+    hosts = {"board": {**settled[1], "jetson_swap_path": "{{ jetson_nvme_mount }}-swapfile"}}
+
+    assert "create the environment /opt/jetson/second" in str(
+        play([site, second], hosts, "--tags=pytorch --check").succeeded().events
+    )
+
+
+def test_the_board_was_put_back_after_each_drift(settled):
+    """Or the tests above could pass for the wrong reason."""
+    assert is_settled(settled[1])
