@@ -5,8 +5,6 @@ import json
 import re
 import sys
 
-import yaml
-
 from tests.boards import PROJECT
 
 sys.path.insert(0, str(PROJECT / "collections"))
@@ -34,7 +32,7 @@ def owners():
     site = (PROJECT / "playbooks/site.yml").read_text()
     declared = names.declared_options()
     order = ["playbooks", *re.findall(r"tags: \[(\w+)\]", site), *sorted(declared)]
-    return {owner: declared[owner] for owner in order}
+    return {owner: declared[owner] for owner in order if owner in declared}
 
 
 def table():
