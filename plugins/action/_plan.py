@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from ansible.errors import AnsibleError
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
@@ -23,13 +23,20 @@ class ActionModule(BoardAction):
             self.result["jetson_report"] = {"cells": board_cells(facts), "record": {"facts": facts}}
             require_jetson(facts)
 
+    def _identify_refused(self) -> None:
+        """For the board's row in the report. Without sudo, which may be what failed."""
+        if "jetson" not in self.result.get("ansible_facts", {}):
+            self._connection.become = None
+            with contextlib.suppress(AnsibleError, Refusal):
+                self.run_module("jetson_facts")
+        self._accept(plain(self.result))
+
     def _settings(self) -> tuple[Settings, str]:
         try:
             settings, key = self.read_settings()
             refuse_for_torch(settings.python)
         except Refusal:
-            with contextlib.suppress(AnsibleError):  # For the board's row in the report.
-                self._accept(self.run_module("jetson_facts"))
+            self._identify_refused()
             raise
         return settings, key
 
@@ -39,8 +46,11 @@ class ActionModule(BoardAction):
         wishes = {"python": settings.python, "nvme": settings.nvme, "has_swap": settings.swap_size != 0}
         try:
             seen = self.run_module("_look", step="survey", options={"user": settings.user or login, **places, **wishes})
-        finally:
-            self._accept(plain(self.result))  # A refused board is in the report too.
+        except (AnsibleError, Refusal) as error:
+            if not isinstance(error, AnsibleConnectionFailure):
+                self._identify_refused()
+            raise
+        self._accept(seen)
         return Knowledge(seen["ansible_facts"]["jetson"], login, seen["survey"], probe=None, files={})
 
     def act(self) -> dict[str, Any]:

@@ -15,6 +15,7 @@ class ActionModule(BoardAction):
         swap = Swap.from_data(seen) if seen else None
         if swap is None or plan["awaited_mount"] != swap.room["mount"]:
             done = self.run_module("swap_file", **plan["swap"], reserve=earlier["reserve"])
+            self.result.pop("warnings", None)  # The same as the notes, but without the board's name.
             for note in done["notes"]:
                 self.warn(note)
             return {key: done[key] for key in ("path", "size_bytes", "short_of_space")}

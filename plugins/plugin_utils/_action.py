@@ -1,8 +1,10 @@
 """What the action plugins share."""
 
+import re
 from pathlib import Path
 from typing import Any
 
+from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
@@ -19,6 +21,8 @@ from ._settings import DEFAULTS, Settings, read_settings
 from ._store import digest_of
 from ._values import plain
 from ._variable_names import misspellings
+
+_BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password")
 
 
 class BoardAction(ActionBase):
@@ -40,6 +44,10 @@ class BoardAction(ActionBase):
             self._fail(str(refusal))
         except OSError as error:
             self._fail(f"On the controller: {error}. Check jetson_cache_dir.")
+        except AnsibleError as error:
+            if not (said := _BAD_PASSWORD.search(str(error))):
+                raise
+            self._fail(f"{said[0]}. Give it with -K, or in ansible_become_password where boards have different ones.")
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.boards import write_tree
-from tests.boards.board import Board
+from tests.boards.board import Board, login
 from tests.boards.wheels import pair_entry, rehosted_entry, shipped_entry, torch_wheel
 from tests.origin import serve
 from tests.plays import play, reach
@@ -31,6 +31,8 @@ MESSAGES = {
     "no_space_for_apt": ["Too little space on /tmp: 150 MB is needed for apt's package lists", "21 MB is free"],
     "unknown_package": ["do not offer libabsent-dev", "nvidia-l4t-apt-source.list"],
     "unknown_user": ["no user 'nobody-here'", "jetson_user"],
+    "no_password": ["Missing sudo password", "-K"],
+    "wrong_password": ["Incorrect sudo password", "ansible_become_password"],
     "not_a_venv": ["/etc exists and is not a virtual environment"],
 }
 STARTS = {
@@ -74,6 +76,8 @@ def variables_for(folder, url):
         "no_space_for_apt": wheels(),
         "unknown_package": wheels(apt=["libabsent-dev"]),
         "unknown_user": {**wheels(), "jetson_user": "nobody-here"},
+        "no_password": {**wheels(), **login("owner")},
+        "wrong_password": {**wheels(), **login("owner"), "ansible_become_password": "guess"},
         "not_a_venv": {**wheels(), "jetson_pytorch_venv": "/etc"},
     }
 
@@ -107,7 +111,13 @@ def test_the_good_board_carries_on_and_the_run_fails(fleet):
     assert fleet.boards["good"].snapshot() != fleet.before["good"]
 
 
+def test_a_warning_is_given_once_and_names_its_board(fleet):
+    assert fleet.outcome.text.count("]: good: No swap file is set up") == 1
+    assert "]: No swap file is set up" not in fleet.outcome.text
+
+
 def test_the_summary_has_every_board(fleet):
     assert "good Jetson Orin Nano 8GB 6.2 2.3.0 0.18.0 skipped ok" in fleet.outcome.text
-    assert "html Jetson Orin Nano 8GB 6.2 - - - failed" in fleet.outcome.text
+    for name in ("html", "float", "unknown_user", "no_password", "wrong_password"):
+        assert f" {name} Jetson Orin Nano 8GB 6.2 - - - failed" in fleet.outcome.text
     assert "switched_off - - - - - unreachable" in fleet.outcome.text
