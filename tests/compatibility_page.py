@@ -17,7 +17,7 @@ INTRODUCTION = """\
 <!-- Written by "make docs" from plugins/plugin_utils/data/version_map.yml. -->
 
 Every wheel in the version map. None has been run on a Jetson by this project. A torchvision marked *build* has no
-published wheel, so a board that needs it is refused. *First use* means that no hash is published for one of the
+published wheel, so it is [compiled](builds.md#torchvision). *First use* means that no hash is published for one of the
 wheels, and the first download's is enforced. [Versions](versions.md) explains how a wheel is chosen.
 """
 COLUMNS = ("torch", "torchvision", "JetPack", "Default for", "Python", "CUDA", "Hash", "Notes")

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import tempfile
 from typing import Any, Dict, Iterator, List, Optional, Sequence, Tuple
 from urllib.parse import quote
@@ -264,6 +265,11 @@ def ensure_packages(
         if name not in result["packages"]:
             changes.warnings.append(f"{apt.lacks} {name}, which torch may need.")
     return result
+
+
+def clear_inbox(changes: Changes) -> None:
+    if os.path.exists(INBOX) and changes.begin(f"remove {INBOX}"):
+        shutil.rmtree(INBOX)
 
 
 def try_simulating(names: Sequence[str], optional: Sequence[str]) -> Optional[Dict[str, Any]]:

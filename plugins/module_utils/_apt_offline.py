@@ -2,10 +2,9 @@
 
 import os
 import re
-import shutil
 from typing import Any, Dict
 
-from ._apt import INBOX, ensure_packages, outstanding, run
+from ._apt import INBOX, clear_inbox, ensure_packages, outstanding, run
 from ._apt_hold import converge_holds
 from ._changes import Changes, read_text
 from ._dpkg import package_versions
@@ -24,8 +23,7 @@ def platform() -> str:
 
 
 def _finish(params: Dict[str, Any], changes: Changes) -> None:
-    if not changes.check_mode:
-        shutil.rmtree(INBOX, ignore_errors=True)
+    clear_inbox(changes)
     converge_holds(params["hold_l4t"], params["lock_timeout"], changes)
 
 

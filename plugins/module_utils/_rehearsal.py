@@ -2,7 +2,7 @@
 
 from typing import Any, Dict
 
-from ._apt import outstanding
+from ._apt import clear_inbox, outstanding
 from ._apt_hold import converge_holds
 from ._changes import Changes
 from ._cuda_setup import set_up_cuda
@@ -21,6 +21,7 @@ def _finds_work(plan: Dict[str, Any], changes: Changes) -> bool:
     cuda, swap = plan["cuda"], plan["swap"]
     if outstanding([*plan["apt"], *plan["build_apt"]], cuda["optional_apt"]):
         return True
+    clear_inbox(changes)
     converge_holds(plan["l4t_hold"], plan["apt_lock_timeout"], changes)
     ensure_volume(changes=changes, **plan["nvme"])
     ensure_swap(swap["path"], SwapWish(parse_size("size", swap["size"]), swap["zram"] == "disable", False, 0), changes)

@@ -64,7 +64,7 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._apt import OPTIONS, ensure_packages
+from ..module_utils._apt import OPTIONS, clear_inbox, ensure_packages
 from ..module_utils._apt_hold import converge_holds
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
@@ -72,6 +72,7 @@ from ..module_utils._module import run_module
 
 def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
     result = ensure_packages(params["names"], params["optional"], params["lock_timeout"], changes)
+    clear_inbox(changes)  # Of an offline run that was cut off.
     converge_holds(params["hold_l4t"], params["lock_timeout"], changes)
     return result
 

@@ -22,7 +22,9 @@ from ._store import digest_of
 from ._values import plain
 from ._variable_names import misspellings
 
-_BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password")
+# As ssh says it, and then as a local connection does.
+_BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password|sudo: a password is required|Duplicate become password")
+_PASSWORD_HINT = "Give the sudo password with -K, or in ansible_become_password where boards have different ones."
 
 
 class BoardAction(ActionBase):
@@ -45,9 +47,9 @@ class BoardAction(ActionBase):
         except OSError as error:
             self._fail(f"On the controller: {error}. Check jetson_cache_dir.")
         except AnsibleError as error:
-            if not (said := _BAD_PASSWORD.search(str(error))):
+            if not _BAD_PASSWORD.search(str(error)):
                 raise
-            self._fail(f"{said[0]}. Give it with -K, or in ansible_become_password where boards have different ones.")
+            self._fail(str(error))
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result
@@ -59,6 +61,8 @@ class BoardAction(ActionBase):
             Display().warning(f"edgeml.jetson has no variable {name!a}, so it has no effect. Did you mean {meant}?")
 
     def _fail(self, reason: str) -> None:
+        if _BAD_PASSWORD.search(reason):
+            reason = f"{reason.strip()}\n{_PASSWORD_HINT}"
         facts = self.registered("__jetson").get("knowledge", {}).get("facts")
         causes = Finding("", "failed", reason).explained(facts)["causes"]
         self.result.update(failed=True, msg=printable(f"{self.board}: {without_secrets(reason)}"), causes=causes)

@@ -12,9 +12,10 @@ def examine(action: BoardAction, settings: Settings, **subject: Any) -> tuple[di
     """The board's answer, and its meaning unless the checks could not start. subject is user, python and service."""
     proof_of_gpu = ["matmul_gpu"] if settings.require_gpu else ["start_gpu"]
     is_settled = action._templar.template(action.variables.get("__jetson_is_settled")) is True
+    has_fresh_facts = is_settled and not action.registered("__jetson_cuda_apt").get("changed")
     options = {
         **subject,
-        "facts": action.registered("__jetson")["knowledge"]["facts"] if is_settled else None,
+        "facts": action.registered("__jetson")["knowledge"]["facts"] if has_fresh_facts else None,
         "venv": settings.venv,
         "venv_is_named": settings.venv != DEFAULTS["jetson_pytorch_venv"],
         "packages": settings.verify_packages,

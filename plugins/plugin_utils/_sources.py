@@ -44,7 +44,7 @@ class Network:
 
 class Source(NamedTuple):
     name: str
-    fetch: Callable[[Path], str | None]  # It returns the hash if it knows it.  # Writes the file, or refuses.
+    fetch: Callable[[Path], str | None]  # Writes the file or refuses, and returns the hash if it knows it.
     mirror: str | None = None
 
 

@@ -69,6 +69,14 @@ def test_a_new_wish_is_not_passed_over(settled, name):
     assert not is_settled({**settled[1], name: WISHES[name]})
 
 
+def test_what_a_bundle_left_behind_is_removed(settled):
+    board, variables = settled
+    board.write({"/var/cache/apt/edgeml-jetson/left.deb": "x"})
+    play("site.yml", {"board": variables}, "--skip-tags=verify").succeeded()
+
+    assert board.root("test -e /var/cache/apt/edgeml-jetson", check=False).returncode == 1
+
+
 def test_a_package_that_is_only_on_the_pythonpath_is_not_taken_for_installed(settled):
     board, variables = settled
     board.write({"/srv/ros/ros-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: ros\nVersion: 1\n"})

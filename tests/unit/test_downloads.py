@@ -121,8 +121,9 @@ def test_progress_is_reported(origin, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(_download, "PROGRESS_SECONDS", 0)
     order = _download.Order(f"{origin.url}/file", "", str(tmp_path / "part"), 1 << 20, 5, False)
     assert _download.download(order).problem is None
-    last = json.loads(capsys.readouterr().out.splitlines()[-1])
-    assert last["received"] == last["total"] == len(BODY)
+    progress, ending = map(json.loads, capsys.readouterr().out.splitlines()[-2:])
+    assert progress["received"] == progress["total"] == len(BODY)
+    assert ending == {"sha256": hashlib.sha256(BODY).hexdigest()}
 
 
 def test_a_login_follows_a_redirect_only_on_its_own_server(get, origin, tmp_path):

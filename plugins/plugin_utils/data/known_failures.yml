@@ -997,7 +997,7 @@ Compiling by hand:
   - id: patch-applied-to-moving-branch
     core:
       handling: [explained]
-      how: The collection installs wheels and patches nothing.
+      how: Builds take a release tag, never a branch, and preflight refuses a source that an edit does not fit.
     patterns:
       likely:
         - Reversed (or previously applied) patch detected

@@ -11,5 +11,5 @@ argument_specs:
       jetson_serial:
         type: raw
         description: >-
-          Boards per batch, such as C(5) or C(20%). A failed board stops the later batches of C(site.yml); C(verify.yml) stops
+          Boards per batch, such as C(5) or C(20%). A failed board stops the later batches of C(site.yml) and C(rollback.yml); C(verify.yml) stops
           only when a whole batch fails. Set it as you do C(jetson_hosts). Unset means all at once.
