@@ -16,7 +16,7 @@ from typing import Any, Iterator, List, Tuple
 from ._check_tools import EXACT, Bench, Verdict, error_text, import_optional
 
 OPS_NOT_LOADED = "torchvision-ops-not-loaded"
-# TF32's rounding adds up over the layers: simulated on the CPU, to 2 percent at worst.
+# TF32's rounding adds up over the layers: simulated on the CPU, to 0.2 percent. No GPU was tried, hence the room.
 NETWORK_TOLERANCE = 5e-2
 # MobileNetV2's expansion, channels, blocks and stride. Tracing takes long, so only one stage repeats its block.
 _STAGES = [[1, 16, 1, 1], [6, 24, 2, 2], [6, 32, 1, 2], [6, 64, 1, 2], [6, 96, 1, 1], [6, 160, 1, 2], [6, 320, 1, 1]]
