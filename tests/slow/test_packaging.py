@@ -13,7 +13,7 @@ from tests.plays import install_collection
 
 # ansible-test fetches pip for these from a host of its own, and the tests may count on package registries only.
 NEED_ITS_HOST = "ansible-doc,changelog,import,pep8,pylint,runtime-metadata,validate-modules,yamllint"
-# The first wants a module that documents each action, but ours are all internal.
+# The first wants a module that documents each action, internal ones too.
 # The rest are for PowerShell and Python 2.
 NOT_FOR_US = ["action-plugin-docs", "pslint", "future-import-boilerplate", "metaclass-boilerplate"]
 # Ansible's own client cannot be imported by a program that runs apart from Ansible.
@@ -33,7 +33,8 @@ def tools():
 
 @pytest.mark.parametrize(("core", "pythons"), [("core-newest", ["3.13"]), ("core-2.16", ["3.6", "3.12"])])
 def test_ansible_test_sanity(tools, tmp_path, core, pythons):
-    assert [path.name for path in PROJECT.glob("plugins/action/[!_]*.py")] == []
+    for action in PROJECT.glob("plugins/action/[!_]*.py"):
+        assert (PROJECT / "plugins/modules" / action.name).exists()
     collection = install_collection(tmp_path) / "ansible_collections/edgeml/jetson"
     folders = [BUILD / f"venv/{core}/bin", *(BUILD / f"python/{python}/bin" for python in pythons), tools]
     variables = {"PATH": ":".join([*map(str, folders), os.defpath]), "HOME": str(tmp_path), "LC_ALL": "C.UTF-8"}
