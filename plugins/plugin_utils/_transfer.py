@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from ..module_utils._addresses import split_login
 from ..module_utils._errors import Refusal, last_lines
@@ -54,10 +54,9 @@ class Transfer:
         with subprocess.Popen(
             program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as child:
-            assert child.stdin and child.stdout  # noqa: PT018
-            with child.stdin:
-                json.dump({**order, "limit": MAX_FILE_BYTES, "timeout": self.timeout}, child.stdin)
-            for line in child.stdout:
+            with cast(IO[str], child.stdin) as pipe:
+                json.dump({**order, "limit": MAX_FILE_BYTES, "timeout": self.timeout}, pipe)
+            for line in cast(IO[str], child.stdout):
                 if line.startswith("{"):
                     said.update(fields := json.loads(line))
                     self._show(fields)

@@ -16,8 +16,6 @@ NEED_ITS_HOST = "ansible-doc,changelog,import,pep8,pylint,runtime-metadata,valid
 # The first wants a module that documents each action, internal ones too.
 # The rest are for PowerShell and Python 2.
 NOT_FOR_US = ["action-plugin-docs", "pslint", "future-import-boilerplate", "metaclass-boilerplate"]
-# Ansible's own client cannot be imported by a program that runs apart from Ansible.
-IGNORED = ["plugins/plugin_utils/_download.py replace-urlopen"]
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +42,6 @@ def test_ansible_test_sanity(tools, tmp_path, core, pythons):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 
-    release = re.search(r"\d+\.\d+", run("ansible-test", "--version", env=variables, input="").stdout)[0]
-    (collection / "tests/sanity").mkdir(parents=True)
-    (collection / f"tests/sanity/ignore-{release}.txt").write_text("".join(f"{line}\n" for line in IGNORED))
     offered = sanity("--list-tests").split()
     skipped = [f"--skip-test={name}" for name in (*NEED_ITS_HOST.split(","), *NOT_FOR_US) if name in offered]
     for python in pythons:
