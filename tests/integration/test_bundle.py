@@ -105,13 +105,17 @@ def test_a_bundle_takes_a_fresh_board_to_a_passing_verify_with_no_network(start,
     assert field.root(f"grep -rl s3cret {places}; journalctl | grep s3cret", check=False).stdout == ""
 
 
-def test_a_nano_gets_its_interpreter_and_what_was_compiled_from_a_bundle(start, tmp_path):
+@pytest.mark.parametrize("named_by", ["url", "path"])
+def test_a_nano_gets_its_interpreter_and_what_was_compiled_from_a_bundle(start, tmp_path, named_by):
     lab, field, sources = start("nano"), start("nano"), tmp_path / "sources"
     entry, interpreter = pair_entry(sources, "3.6", "1.10.0", "10.2"), private_python()
     # Offline, this address is out of reach, and the files that are named by path are gone.
     with serve(ARCHIVE.parent) as server:
         variables = vision_from_source(entry, sources / "vision", "0.11.1")
-        variables["jetson_bootstrap_python"] = {**interpreter, "url": f"{server.url}/{ARCHIVE.name}"}
+        variables["jetson_bootstrap_python"] = {
+            "url": {**interpreter, "url": f"{server.url}/{ARCHIVE.name}"},
+            "path": {"path": shutil.copy(ARCHIVE, sources)},
+        }[named_by]
         places = {"jetson_cache_dir": str(tmp_path / "store"), "jetson_bundle_dir": str(tmp_path / "bundle")}
         hosts = {"lab": reach(lab, **variables, **places)}
         unbuilt = play("bundle.yml", hosts)
@@ -163,3 +167,20 @@ def test_a_lock_file_made_afterwards_gives_another_controller_the_same_versions(
         assert second.snapshot() == before
         play("site.yml", {"second": reach(second, **variables)}, "--tags=pytorch", variables=controller).succeeded()
     assert second.ssh(f"{VENV}/bin/python -c 'import six; print(six.__version__)'").stdout == "98\n"
+
+
+def test_a_lock_file_made_afterwards_covers_the_users_own_environment(start, tmp_path):
+    first, second = start("orin"), start("orin")
+    for board in first, second:
+        board.ssh("python3 -m venv --without-pip env")
+    variables = {
+        "jetson_pytorch_venv": "~/env",
+        "jetson_pytorch_wheels": [pair_entry(tmp_path, "3.10", cuda=None, requires=["six"])],
+        "jetson_cache_dir": str(tmp_path / "store"),
+    }
+    play("site.yml", {"first": reach(first, **variables)}, "--tags=pytorch").succeeded()
+    variables["jetson_lock_file"] = str(tmp_path / "jetson.lock")
+    play("site.yml", {"first": reach(first, **variables, jetson_lock_update=True)}, "--tags=preflight").succeeded()
+
+    play("site.yml", {"second": reach(second, **variables)}, "--tags=pytorch").succeeded()
+    assert second.ssh("env/bin/python -c 'import six, torch; print(torch.__version__)'").stdout == "2.3.0\n"

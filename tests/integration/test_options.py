@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.boards import podman
 from tests.boards.debs import shared_library
 from tests.boards.wheels import library_archive, make_wheel, pair_entry, torch_wheel
-from tests.plays import VENV, play, reach
+from tests.plays import VENV, play, reach, role, show, tasks
 
 SITE = "/opt/python/lib/python3.10/site-packages"
 MAPPED = "import torch; print(open('/proc/self/maps').read())"
@@ -128,7 +128,10 @@ def test_the_users_own_environment_and_each_role_alone(start, tmp_path):
     assert "absent does not import (missing)" in message
     assert "No GPU operation succeeded: this torch was built without CUDA" in message
 
-    play(roles("cuda"), {"board": reach(board)}).succeeded()
+    toolkit = "{{ ansible_facts.jetson.cuda.nvcc | default(false) }}"
+    steps = tasks(role("detect"), show("before", toolkit), role("cuda"), show("after", toolkit))
+    outcome = play(steps, {"board": reach(board)}).succeeded()
+    assert [outcome.shown(moment)["board"] for moment in ("before", "after")] == [False, True]
     assert board.ssh("echo $CUDA_HOME").stdout == "/usr/local/cuda-12.6\n"
 
 

@@ -69,6 +69,14 @@ def test_a_new_wish_is_not_passed_over(settled, name):
     assert not is_settled({**settled[1], name: WISHES[name]})
 
 
+def test_a_zram_service_is_work_only_where_zram_is_unwanted(settled):
+    board, variables = settled
+    board.write({"/etc/systemd/system/nvzramconfig.service": "[Service]\nExecStart=/bin/true\n"})
+
+    assert is_settled(variables)
+    assert not is_settled({**variables, "jetson_swap_zram": "disable"})
+
+
 def test_what_a_bundle_left_behind_is_removed(settled):
     board, variables = settled
     board.write({"/var/cache/apt/edgeml-jetson/left.deb": "x"})

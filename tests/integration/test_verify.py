@@ -146,6 +146,7 @@ def test_a_failed_install_is_explained_and_a_finished_one_leaves_a_local_fact(st
     (failure,) = boards["b"]["checks"]
     assert (failure["name"], failure["causes"][0]["id"]) == ("Fetch and inspect the files", "download-is-not-a-wheel")
     assert f"Cause: {failure['causes'][0]['cause'][:40]}" in outcome.text
+    assert boards["a"]["facts"]["cuda"]["toolkits"] == ["12.6"], "The report tells of the board after the install."
 
     show = tasks({"name": "show", "ansible.builtin.debug": {"msg": "{{ ansible_local.jetson }}"}}, gather_facts=True)
     fact = play(show, {"a": reach(board)}).succeeded().result_of("show")["msg"]
