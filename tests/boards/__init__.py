@@ -15,8 +15,8 @@ def run(*argv, check=True, **options):
 
 
 def podman(*argv, **options):
-    # crun refuses hybrid cgroups.
-    return run("podman", "--runtime", "runc", *argv, **options)
+    # crun refuses hybrid cgroups. conmon leaves a file named oom in the folder where a container was started.
+    return run("podman", "--runtime", "runc", *argv, cwd=BUILD, **options)
 
 
 def write_tree(root, files):

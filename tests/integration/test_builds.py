@@ -194,6 +194,10 @@ def test_magma_and_a_torch_that_uses_it(builder, tmp_path, store):
         assert re.search(r"/jetson/libraries/\w+/libmagma.so", loaded)
     assert play("site.yml", hosts).succeeded().changes == []
 
+    board.root("rm /usr/local/magma")
+    play("site.yml", {"a": hosts["a"]}).succeeded()
+    assert "magma_v2.h" in board.root("ls /usr/local/magma/include").stdout.split()
+
 
 @pytest.mark.slow
 def test_extensions_and_the_fallback_follow_the_installed_torch(builder, tmp_path, store):
