@@ -37,8 +37,8 @@ def resolve(plan: Dict[str, Any]) -> Dict[str, Any]:
     """pip runs from its wheel, so no environment is made."""
     target, staging, secrets = Target(plan), Staging(plan["staging"]), take_secrets(plan["secrets_file"])
     pip = Pip(target.environment, target.account, staging.scratch, plan["python"]["executable"])
-    wheel = staging.checked(plan["pip"])
-    return pip.resolve(target.asked(), target.own_versions(), staging.resolved, plan["locked"], secrets, wheel)
+    wheel, pair = staging.checked(plan["pip"]), target.own_versions()
+    return pip.resolve(target.asked(), pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
 
 
 def apt(plan: Dict[str, Any]) -> Dict[str, Any]:

@@ -14,6 +14,7 @@ from ._child import Finished, run_command, run_probe
 from ._errors import Refusal, last_lines
 from ._guard import as_one_word
 from ._hashes import file_sha256
+from ._retries import is_broken_transfer, with_retries
 from ._venv import Environment
 
 
@@ -98,6 +99,7 @@ class Pip:
         into: str,
         locked: Sequence[str],
         secrets: Dict[str, str],
+        network: Dict[str, int],
         wheel: str = "",
     ) -> Dict[str, Any]:
         """Download or build a wheel for everything that the requirements need, installed or not."""
@@ -110,14 +112,21 @@ class Pip:
             placeholders = [_placeholder_wheel(self.scratch, name, version) for name, version in pair.items()]
         options = ["--prefer-binary", "--use-pep517", "--wheel-dir", into, "--requirement", listing]
         arguments = ["wheel", *options, *placeholders, *(line for line in asked["requirements"] if line not in hidden)]
-        finished = self._run(arguments, [*asked["constraints"], *locked], True, wheel, **variables)
+        variables["PIP_TIMEOUT"] = str(network["timeout"])  # Unlike an option, this reaches the pips of builds too.
+        finished = with_retries(
+            lambda: self._run(arguments, [*asked["constraints"], *locked], True, wheel, **variables), network["retries"]
+        )
         if finished.status:
             offers = ", which must still offer the lock file's versions" if locked else ""
-            raise Refusal(
-                f"pip could not fetch the Python dependencies:\n{last_lines(without_secrets(finished.output))}\n"
-                f"The board must reach its package index{offers}, "
+            way_out = (
+                "A download stalled, was cut short or arrived damaged. Run again. "
+                "On a poor link, raise jetson_download_timeout or jetson_download_retries."
+                if is_broken_transfer(finished)
+                else f"The board must reach its package index{offers}, "
                 f"and jetson_pytorch_packages must fit {', '.join(asked['constraints'])}."
             )
+            said = last_lines(without_secrets(finished.output))
+            raise Refusal(f"pip could not fetch the Python dependencies:\n{said}\n{way_out}")
         names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
         paths = {name: os.path.join(into, name) for name in names}
         files = [

@@ -138,9 +138,10 @@ def _working_pip(target: Target, staging: Staging) -> Pip:
 
 
 def resolve(target: Target) -> Dict[str, Any]:
-    staging, secrets = Staging(target.plan["staging"]), take_secrets(target.plan["secrets_file"])
-    pip = _working_pip(target, staging)
-    return pip.resolve(target.asked(), target.own_versions(), staging.resolved, target.plan["locked"], secrets)
+    plan = target.plan
+    staging, secrets = Staging(plan["staging"]), take_secrets(plan["secrets_file"])
+    pip, pair = _working_pip(target, staging), target.own_versions()
+    return pip.resolve(target.asked(), pair, staging.resolved, plan["locked"], secrets, plan["network"])
 
 
 def _unpin_torch(target: Target, name: str) -> None:

@@ -66,6 +66,7 @@ class Installer:
         extra = {
             "locked": ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []],
             "secrets_file": hand_over(self.action, "addresses", json.dumps(secrets)) if secrets else None,
+            "network": {"timeout": self.store.network.timeout, "retries": self.store.network.retries},
         }
         resolved = self.action.run_module(module, plan={**plan, **extra}, step="resolve")
         for file in resolved["files"]:

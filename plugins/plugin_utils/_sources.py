@@ -20,6 +20,7 @@ from urllib.parse import quote, unquote, urlsplit
 from ..module_utils._addresses import public_address, without_secrets
 from ..module_utils._errors import Refusal, last_lines
 from ..module_utils._hashes import file_sha256
+from ..module_utils._retries import pause_before
 from ..module_utils._wheel_size import megabytes
 from ._download import PROGRESS_SECONDS
 from ._entries import shipped_entries
@@ -28,7 +29,6 @@ from ._packing import pack_folder, pack_git_tag
 from ._transfer import MAX_FILE_BYTES, Interrupted, Transfer
 from ._wheel_names import WheelName
 
-LONGEST_PAUSE_SECONDS = 30
 Accepted = TypeVar("Accepted")
 
 
@@ -173,7 +173,7 @@ def first_accepted(
     problems: dict[str, str] = {}
     for number in range(retries + 1):
         if number:
-            pause = min(2 ** (number - 1), LONGEST_PAUSE_SECONDS)
+            pause = pause_before(number)
             transfer.say(f"{transfer.filename}: {problems[waiting[0].name]}. Retry {number} of {retries} in {pause} s")
             sleep(pause)
         again: list[Source] = []
