@@ -88,8 +88,15 @@ class Board(Remote):
         self.write({**keys, "/etc/pip.conf": f"[global]\ncert = {TRUST_STORE}\n"})
         return self._find()
 
+    def _network_setting(self, name):
+        return podman("inspect", "--format", "{{.NetworkSettings." + name + "}}", self.container).stdout.strip()
+
+    def gateway(self):
+        """Where the board reaches a server that a test runs."""
+        return self._network_setting("Gateway")
+
     def _find(self):
-        self.address = podman("inspect", "--format", "{{.NetworkSettings.IPAddress}}", self.container).stdout.strip()
+        self.address = self._network_setting("IPAddress")
         self.wait_for_ssh()
         return self
 

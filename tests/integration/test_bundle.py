@@ -59,11 +59,10 @@ def test_a_bundle_takes_a_fresh_board_to_a_passing_verify_with_no_network(start,
     entry["apt"] = ["libopenblas0"]
     del entry["torchvision"]["sha256"]
     make_wheel(tmp_path / "private", "private-1-py3-none-any.whl", requires=["six"])
-    gateway = podman("inspect", "--format", "{{.NetworkSettings.Gateway}}", lab.container).stdout.strip()
     # The board that is asked has all that a fresh one lacks.
     lab.root("apt-get update && apt-get install -y --no-install-recommends cuda-toolkit-12-6 libopenblas0")
     before = lab.snapshot()
-    with serve(tmp_path / "private", gateway) as private:
+    with serve(tmp_path / "private", lab.gateway()) as private:
         address = f"http://{SECRETS}{urlsplit(private.url).netloc}/private-1-py3-none-any.whl?key=s3cret"
         variables = {"jetson_pytorch_wheels": [entry], "jetson_pytorch_packages": [f"private @ {address}"]}
         places = {"jetson_cache_dir": str(tmp_path / "made/store"), "jetson_bundle_dir": str(bundle)}

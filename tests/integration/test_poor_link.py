@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.boards import podman
 from tests.boards.wheels import make_wheel, pair_entry
 from tests.origin import serve
 from tests.plays import VENV, play, reach
@@ -14,9 +13,8 @@ WHEEL = "extra-1-py3-none-any.whl"
 @pytest.mark.parametrize(("model", "python"), [("nano", "3.6"), ("xavier", "3.8"), ("orin", "3.10")])
 def test_a_dependency_that_stalls_or_is_cut_is_fetched_again(start, tmp_path, model, python):
     board = start(model)
-    gateway = podman("inspect", "--format", "{{.NetworkSettings.Gateway}}", board.container).stdout.strip()
     make_wheel(tmp_path / "served", WHEEL)
-    with serve(tmp_path / "served", gateway) as server:
+    with serve(tmp_path / "served", board.gateway()) as server:
         variables = {
             "jetson_pytorch_wheels": [pair_entry(tmp_path, python, cuda=None)],
             "jetson_pytorch_packages": [f"extra @ {server.url}/{WHEEL}"],
