@@ -4,7 +4,7 @@ from typing import Any
 
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._apt_bundle import ensure_apt
-from ..plugin_utils._installer import Installer
+from ..plugin_utils._carrier import Carrier
 
 
 class ActionModule(BoardAction):
@@ -14,6 +14,6 @@ class ActionModule(BoardAction):
         ensure_apt(self, names=wanted["apt"], lock_timeout=plan["apt_lock_timeout"])
         prepared = self.run_module("_magma", wanted=wanted)
         if prepared["pending"]:
-            Installer(self, self.read_settings()[0].store()).send([wanted["file"]], prepared)
+            Carrier(self, self.read_settings()[0].store()).send([wanted["file"]], prepared)
             self.run_module("_magma", wanted=wanted, is_sent=True)
         return {}

@@ -7,6 +7,7 @@ import stat
 import tempfile
 from typing import Dict, List, Optional
 
+FILE_MODE = 0o644
 BLOCK_START = "# BEGIN edgeml.jetson\n"
 BLOCK_END = "# END edgeml.jetson\n"
 
@@ -28,7 +29,8 @@ def sync_folder(folder: str) -> None:
         os.close(descriptor)
 
 
-def write_atomically(path: str, text: str) -> None:
+def write_atomically(path: str, text: str, is_ours: bool = False) -> None:
+    """A file that is not ours keeps its mode and owner."""
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     prefix = f".jetson-{os.path.basename(path)[:50]}-"
@@ -39,10 +41,10 @@ def write_atomically(path: str, text: str) -> None:
         with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
             file.write(text)
             file.flush()
-            old = os.stat(path) if os.path.exists(path) else None
+            old = os.stat(path) if os.path.exists(path) and not is_ours else None
             if old and os.geteuid() == 0:
                 os.fchown(descriptor, old.st_uid, old.st_gid)
-            os.fchmod(descriptor, stat.S_IMODE(old.st_mode) if old else 0o644)
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode) if old else FILE_MODE)
             os.fsync(descriptor)
         os.replace(temporary, path)
         sync_folder(os.path.dirname(path))
@@ -62,6 +64,11 @@ def with_block(text: str, block: str, at_top: bool = False) -> str:
     return text + ("\n" if text and not text.endswith("\n") else "") + marked
 
 
+def _lines_only_in(text: str, other: str) -> str:
+    shared = {line.strip() for line in other.splitlines()}
+    return "".join(f"{line}\n" for line in text.splitlines() if line.strip() not in shared)
+
+
 class Changes:
     def __init__(self, check_mode: bool) -> None:
         self.check_mode = check_mode
@@ -75,16 +82,30 @@ class Changes:
         self.diffs.append({"prepared": description})
         return not self.check_mode
 
-    def write(self, path: str, text: Optional[str]) -> None:
-        """Make a file hold this text, or remove it for None."""
-        before = read_text(path)
-        if before == text:
-            return
+    def _put(self, path: str, text: Optional[str], before: str, after: str) -> None:
         self.made.append(f"remove {path}" if text is None else f"write {path}")
-        self.diffs.append({"before_header": path, "after_header": path, "before": before or "", "after": text or ""})
+        self.diffs.append({"before_header": path, "after_header": path, "before": before, "after": after})
         if self.check_mode:
             return
         if text is None:
             os.unlink(path)
         else:
             write_atomically(path, text)
+
+    def write(self, path: str, text: Optional[str]) -> None:
+        """Make a file of ours hold this text, with our mode and owner, or remove it for None."""
+        before = read_text(path) if os.access(path, os.R_OK, effective_ids=True) else None
+        if before != text or (text is None and os.path.lexists(path)):
+            self._put(path, text, before or "", text or "")
+        if text is None or not os.path.exists(path):
+            return
+        status = os.stat(path)
+        is_right = (stat.S_IMODE(status.st_mode), status.st_uid) == (FILE_MODE, os.geteuid())
+        if not is_right and self.begin(f"put the mode and owner of {path} right"):
+            write_atomically(path, text, is_ours=True)
+
+    def edit(self, path: str, text: str) -> None:
+        """For someone else's file. It may hold a password, so the diff has no line that stays."""
+        before = read_text(path) or ""
+        if before != text:
+            self._put(path, text, _lines_only_in(before, text), _lines_only_in(text, before))

@@ -88,6 +88,7 @@ class Outcome(NamedTuple):
     problem: Optional[str] = None
     signal: Optional[str] = None
     timed_out: bool = False
+    output: str = ""  # The end of what it printed.
 
 
 def start_child(
@@ -146,15 +147,16 @@ def await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: I
             if not chunk:
                 pipes.remove(pipe)
         received[output] = received[output][-KEPT_OUTPUT_BYTES:]
+        printed = received[output].decode("utf-8", "replace")
         if received[answers].endswith(b"\n"):
-            return Outcome(answer=json.loads(received[answers].splitlines()[0].decode()))
+            return Outcome(answer=json.loads(received[answers].splitlines()[0].decode()), output=printed)
         if status is not None:
             killer = _signal_name(-status) if status < 0 else None
             ending = f"it was killed by {killer}" if killer else f"it exited with status {status}"
-            said = last_lines(received[output].decode("utf-8", "replace"), 3)
-            return Outcome(problem=f"{ending}: {said}" if said else ending, signal=killer)
+            said = last_lines(printed, 3)
+            return Outcome(problem=f"{ending}: {said}" if said else ending, signal=killer, output=printed)
         if time.monotonic() > deadline:
-            return Outcome(problem=f"it did not finish in {timeout:g} seconds", timed_out=True)
+            return Outcome(problem=f"it did not finish in {timeout:g} seconds", timed_out=True, output=printed)
 
 
 def run_probe(

@@ -86,7 +86,7 @@ def with_line(text: str, replaces: Callable[[Entry], bool], line: Optional[str])
 def write_fstab(text: str, changes: Changes) -> None:
     if text == (read_text(FSTAB) or ""):
         return
-    changes.write(FSTAB, text)
+    changes.edit(FSTAB, text)
     if not changes.check_mode:
         reload_units()
 

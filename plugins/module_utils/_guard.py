@@ -66,7 +66,7 @@ def _guard_activation(environment: Environment, changes: Changes) -> None:
         )
     word = shlex.quote(as_one_word(constraints_file(environment)))
     block = f'_JETSON_UV=${{UV_CONSTRAINT-}}\nexport UV_CONSTRAINT="${{UV_CONSTRAINT:+$UV_CONSTRAINT }}"{word}\n'
-    changes.write(path, with_block(text, block))
+    changes.edit(path, with_block(text, block))
 
 
 def guard_pair(environment: Environment, constraints: Sequence[str], pair: Sequence[str], changes: Changes) -> None:
@@ -76,7 +76,7 @@ def guard_pair(environment: Environment, constraints: Sequence[str], pair: Seque
     # A pin alone would let a forced reinstall fetch the index's build of the same version.
     for name in pair:
         text = with_pip_option(text, "no-binary", name, separator=",")
-    changes.write(path, text)
+    changes.edit(path, text)
     _guard_activation(environment, changes)
 
 

@@ -87,4 +87,4 @@ def write_profile(name: str, script: Optional[str], changes: Changes) -> None:
     if script is None:
         return
     for path in filter(os.path.exists, _COMMAND_STARTUP_FILES):
-        changes.write(path, with_block(read_text(path) or "", _LOAD_PROFILES, at_top=True))
+        changes.edit(path, with_block(read_text(path) or "", _LOAD_PROFILES, at_top=True))

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..module_utils._errors import Refusal
 from ._action import BoardAction
-from ._installer import Installer, hand_over
+from ._carrier import Carrier, hand_over
 from ._records import is_file_record
 from ._store import Store, digest_of
 
@@ -41,7 +41,7 @@ def _from_bundle(action: BoardAction, store: Store, options: dict[str, Any]) -> 
     if action._task.check_mode:
         return predicted
     hashes = [package["sha256"] for package in needed]
-    Installer(action, store).send([{"filename": f"{sha256}.deb", "sha256": sha256} for sha256 in hashes], predicted)
+    Carrier(action, store).send([{"filename": f"{sha256}.deb", "sha256": sha256} for sha256 in hashes], predicted)
     return action.run_module("_apt_offline", step="install", sent=hashes, **options)
 
 

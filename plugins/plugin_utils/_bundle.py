@@ -12,10 +12,11 @@ from ..module_utils._hashes import file_sha256
 from ..module_utils._versions import numbers
 from ._action import BoardAction
 from ._apt_bundle import apt_record, ensure_apt
+from ._carrier import bring_back
 from ._cuda_plan import plan_cuda
 from ._fetching import Fetcher
 from ._files import File
-from ._installer import Installer, bring_back
+from ._installer import Installer
 from ._planner import Planner
 from ._records import Files, is_file_record
 from ._store import Store, digest_of

@@ -1,11 +1,8 @@
 """Resolve, store, send, install: carries files between the store and the steps of the module _torch_env."""
 
-import copy
-import errno
 import json
 import posixpath
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,6 +13,7 @@ from ..module_utils._errors import Refusal
 from ..module_utils._versions import leading
 from ._action import BoardAction
 from ._background import in_background
+from ._carrier import Carrier, bring_back, hand_over
 from ._records import Files
 from ._store import Store
 
@@ -26,35 +24,9 @@ def dependency_kind(plan: Mapping[str, Any], facts: Mapping[str, Any], asked: Ma
     return [*board, leading(plan["python"]["version"], 2), plan["python"]["glibc"], asked]
 
 
-def hand_over(action: BoardAction, name: str, text: str) -> str:
-    """Puts text that must stay out of a module's logged arguments into the task's private folder on the board."""
-    folder = action._connection._shell.tmpdir or action._make_tmp_path()
-    return str(action._transfer_data(posixpath.join(folder, name), text))
-
-
-def bring_back(action: BoardAction, remote: str, local: Path, size: int) -> None:
-    """The connection's own error for a full disk would not say which side is full."""
-    if size > shutil.disk_usage(local.parent).free:
-        raise OSError(errno.ENOSPC, f"{size:,} bytes are needed")
-    action._connection.fetch_file(remote, str(local))
-
-
 class Installer:
     def __init__(self, action: BoardAction, store: Store) -> None:
-        self.action, self.store = action, store
-        # The connection keeps the state of a call on itself, and a file may be under way while a module runs.
-        self._carrier = copy.copy(action._connection)
-
-    def send(self, files: Sequence[Mapping[str, str]], prepared: Mapping[str, Any]) -> None:
-        for file in files:
-            if prepared["staged"].get(file["filename"]) == file["sha256"]:
-                continue
-            if not file["sha256"] or not self.store.path_of(file["sha256"]).is_file():
-                raise Refusal(
-                    f"{file['filename']} is needed but was not fetched: something changed during the run. Run again."
-                )
-            destination = posixpath.join(prepared["inbox"], file["filename"])
-            self._carrier.put_file(str(self.store.path_of(file["sha256"])), destination)
+        self.action, self.store, self.send = action, store, Carrier(action, store).send
 
     def resolve(
         self, module: str, plan: Mapping[str, Any], kind: Sequence[Any], staged: dict[str, str], folder: Path
