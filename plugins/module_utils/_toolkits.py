@@ -9,6 +9,7 @@ from ._root import Root
 from ._versions import leading, numbers
 
 DEFAULT_LINK = "/usr/local/cuda"
+LIBRARY_FOLDERS = ("/usr/lib/*-linux-gnu", "/usr/lib", "/usr/lib64")  # Ubuntu's, Yocto's, and Yocto's with multilib.
 
 
 class Toolkit(NamedTuple):
@@ -105,7 +106,7 @@ def _header_version(text: str, macros: Sequence[str]) -> str:
 def library_version(root: Root, packages: Dict[str, str], library: Library, warnings: List[str]) -> Optional[str]:
     packaged = [version for package, version in packages.items() if re.fullmatch(library.packages, package)]
     headers = root.glob(f"/usr/include/{library.headers}") + root.glob(f"/usr/include/*-linux-gnu/{library.headers}")
-    files = root.glob(f"/usr/lib/*-linux-gnu/{library.file}.*")
+    files = [path for folder in LIBRARY_FOLDERS for path in root.glob(f"{folder}/{library.file}.*")]
     readings = [
         ("dpkg", _newest(packaged)),
         ("its headers", _newest([_header_version(root.text(path), library.macros) for path in headers])),
