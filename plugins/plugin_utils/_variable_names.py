@@ -1,4 +1,4 @@
-"""The public variables as the argument specs declare them, and the near misses among a host's."""
+"""The public variables as the argument specs declare them, and those of a host's that only look like them."""
 
 import difflib
 import re
@@ -23,8 +23,12 @@ def declared_options() -> dict[str, dict[str, Any]]:
     return {"playbooks": _options(Path(__file__).with_name("data") / "play_variables.yml"), **roles}
 
 
+def _spelt(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+
+
 def _nearest(name: str, known: list[str]) -> str | None:
-    spelt = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+    spelt = _spelt(name)
     if not spelt.startswith(_PREFIX):
         return next(iter(difflib.get_close_matches(spelt, known, 1, 0.9)), None)
     stem, stems = spelt.removeprefix(_PREFIX), [each.removeprefix(_PREFIX) for each in known]
@@ -33,8 +37,22 @@ def _nearest(name: str, known: list[str]) -> str | None:
     return _PREFIX + matches[0] if matches else None
 
 
-def misspellings(names: Iterable[str]) -> dict[str, str]:
-    """A name that is like none of ours, such as jetson_ip, is the host project's own."""
+def misspellings(names: Iterable[str]) -> dict[str, str | None]:
+    """Near misses, with what was meant, and other unknown names that have a role's prefix.
+
+    A name that is like none of ours, such as jetson_ip, is the host project's own.
+    """
     suspects = [name for name in names if len(name) < 100 and re.match(r"(?i)\W?j", name)]
-    known = sorted({name for options in declared_options().values() for name in options}) if suspects else []
-    return {name: meant for name in suspects if name not in known and (meant := _nearest(name, known))}
+    declared = declared_options() if suspects else {}
+    known = sorted({name for options in declared.values() for name in options})
+    prefixes = tuple(f"{_PREFIX}{role}_" for role in declared if role != "playbooks")
+    nearest = {name: _nearest(name, known) for name in suspects if name not in known}
+    return {name: meant for name, meant in nearest.items() if meant or _spelt(name).startswith(prefixes)}
+
+
+def name_warnings(names: Iterable[str]) -> list[str]:
+    return [
+        f"edgeml.jetson has no variable {name!a}, so it has no effect. "
+        + (f"Did you mean {meant}?" if meant else "docs/variables.md lists those that it has.")
+        for name, meant in sorted(misspellings(names).items())
+    ]
