@@ -1,16 +1,15 @@
 """The user's record of every file that each kind of board got. docs/fleets.md describes its format."""
 
-import contextlib
-import fcntl
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..module_utils._changes import read_text, write_atomically
 from ..module_utils._errors import Refusal
 from ._files import File
+from ._folder_lock import alone_in
 from ._records import Files, is_file_record, is_kind, is_set_record, nearest_set
 
 FORMAT = 1
@@ -57,21 +56,10 @@ class LockFile:
         kinds = self._read()
         return [entry for label in sorted(kinds, key=lambda label: label != self.label) for entry in kinds[label][part]]
 
-    @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        """The folder is locked, since the file is replaced, and a second file would litter the user's repository."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        folder = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(folder)
-
     def _record(self, part: str, key: str, entry: dict[str, Any]) -> None:
         if not self.is_updating or self.is_dry:
             return
-        with self._alone():
+        with alone_in(self.path.parent):
             kinds = self._read()
             kind = kinds.setdefault(self.label, {name: [] for name in _SHAPES})
             if entry not in kind[part]:

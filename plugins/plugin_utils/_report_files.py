@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from ..module_utils._changes import write_atomically
 from ..module_utils._errors import Refusal
+from ._folder_lock import alone_in
 from ._report import printable
 from ._report_page import html_page
 
@@ -62,8 +63,9 @@ def write_report(report: Mapping[str, Any], folder: Path) -> str:
     """Returns a line for the terminal. A report that cannot be written does not undo a run."""
     files = {"json": json.dumps(report, indent=1) + "\n", "xml": junit_xml(report), "html": html_page(report)}
     try:
-        for suffix, text in files.items():
-            write_atomically(str(folder / f"report.{suffix}"), text)
+        with alone_in(folder):  # So that the three files are of one run.
+            for suffix, text in files.items():
+                write_atomically(str(folder / f"report.{suffix}"), text)
     except OSError as error:
         return printable(f"No report was written: {error}. Set jetson_report_dir to another folder.")
     return printable(f"The report is {folder / 'report.html'}, with report.json and report.xml beside it.")
