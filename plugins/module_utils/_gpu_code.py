@@ -4,10 +4,14 @@ import re
 from typing import Iterable, List, NamedTuple, Optional, Tuple
 
 from ._errors import Refusal
+from ._versions import numbers
 
 TORCHVISION_OPERATORS = "torchvision/_C*.so"
 # CUDA 12.8 and 12.9 call Thor sm_101, and CUDA 13 calls it sm_110.
 _RENUMBERED = {101: 110}
+# By the table in torch 2.13's torch/cuda/__init__.py, these run no machine code of their major number but their own.
+_TEGRA_ONLY = (53, 62, 72, 87)
+_FIRST_L4T_WITH_COMMON_CODE = 39
 
 
 def _parts(arch: str) -> Tuple[int, str]:
@@ -58,6 +62,12 @@ class GpuCode(NamedTuple):
         if self.unknown:
             return "unknown"
         return "none" if self.sass or self.ptx else "no_gpu_code"
+
+    def only_seems_to_fit(self, capability: int, l4t: str) -> bool:
+        """Whether it relies on a desktop GPU's machine code, such as sm_70 on sm_72, where Tegra does not run that."""
+        if capability not in _TEGRA_ONLY or numbers(l4t) >= (_FIRST_L4T_WITH_COMMON_CODE,):
+            return False
+        return self.verdict(capability) == "unproven" and not any(_may_run(arch, capability, True) for arch in self.ptx)
 
 
 def from_archs(archs: Iterable[str]) -> GpuCode:

@@ -117,10 +117,11 @@ class Builds:
         recipe = magma_recipe(platform, torch_version)
         return self._add("magma", recipe, platform)
 
-    def torch_entry(self, usual: str | None) -> Entry:
-        """A torch that is yet to be compiled, in the shape of the map's."""
+    def torch_entry(self, usual: str | None, compiled: str | None) -> Entry:
+        """A torch that is yet to be compiled, in the shape of the map's. compiled is the release that we built here."""
         platform = self._platform(self.toolkit_for(None))
-        release = torch_release(self.settings.version, usual, platform, self.survey["tools"]["gcc"])
+        proven = compiled if self.survey["venv"]["state"].get("recipe", {}).get("cuda") == platform.cuda else None
+        release = torch_release(self.settings.version, compiled or usual, platform, self.survey["tools"]["gcc"], proven)
         magma = self.magma(release, platform.cuda) if self.settings.magma else None
         build = self._add("torch", torch_recipe(release, platform, bool(magma)), platform, magma=magma)
         tag = tag_for(release)

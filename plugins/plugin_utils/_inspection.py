@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.tags import parse_tag
@@ -19,7 +19,7 @@ from ..module_utils._binaries import ZIP_ERRORS, Library, are_cpu_only, gpu_code
 from ..module_utils._distributions import brings_own_cuda, parse_metadata
 from ..module_utils._elf import HEADER_BYTES, machine_of
 from ..module_utils._errors import Refusal
-from ..module_utils._gpu_code import TORCHVISION_OPERATORS, parse_capability, torch_cuda_release
+from ..module_utils._gpu_code import TORCHVISION_OPERATORS, GpuCode, parse_capability, torch_cuda_release
 from ..module_utils._libraries import is_shared_library
 from ..module_utils._versions import leading, numbers
 from ..module_utils._wheel_size import installed_bytes
@@ -34,6 +34,11 @@ READER_VERSION = 1  # Raise it when a library would be read differently, so that
 _CPU_ONLY = (
     "it is a CPU-only build. Use a wheel that was built with CUDA, or say cuda: none in its entry if you mean it"
 )
+
+
+class Misfit(NamedTuple):
+    reason: str
+    is_certain: bool
 
 
 def _text(wheel: zipfile.ZipFile, pattern: str) -> str:
@@ -159,27 +164,49 @@ def inspector(
     return partial(inspect_wheel, WheelName.parse(file.filename), entry, board, store)
 
 
-def check_gpu_code(name: WheelName, path: Path, compute_capability: str, store: Store) -> str | None:
-    """Refuse a wheel whose own code this GPU cannot run, and return a note where that is not known.
-
-    This comes after the wheel is stored, since it may suit other boards and should not be downloaded again for each.
-    """
-    capability, libraries = parse_capability(compute_capability), []
-    title = f"{name.project} {name.version}"
+def _own_gpu_code(name: WheelName, path: Path, store: Store, is_enough: Callable[[GpuCode], bool]) -> GpuCode:
+    libraries: list[Library] = []
     try:
         with zipfile.ZipFile(path) as wheel:
             # Smallest first: one usable library settles it, and spares the gigabytes behind it.
             for member in sorted(wheel_libraries(wheel, f"{name.project}/"), key=lambda member: member.file_size):
                 libraries.append(_library(wheel, member, store))
-                if gpu_code_of(libraries).verdict(capability) in ("exact", "unproven"):
-                    return None
+                if is_enough(gpu_code_of(libraries)):
+                    break
     except (*ZIP_ERRORS, Refusal) as error:
+        title = f"{name.project} {name.version}"
         raise Refusal(f"The wheel of {title} cannot be read: {error}. Give a good copy of it.") from None
-    code = gpu_code_of(libraries)
+    return gpu_code_of(libraries)
+
+
+def check_gpu_code(name: WheelName, path: Path, compute_capability: str, store: Store) -> str | None:
+    """Refuse a wheel whose own code this GPU cannot run, and return a note where that is not known.
+
+    This comes after the wheel is stored, since it may suit other boards and should not be downloaded again for each.
+    """
+    capability, title = parse_capability(compute_capability), f"{name.project} {name.version}"
+    code = _own_gpu_code(name, path, store, lambda code: code.verdict(capability) in ("exact", "unproven"))
     if code.verdict(capability) == "none":
         raise Refusal(
             f"The wheel of {title} has no code that this board's GPU, sm_{capability}, can run: it was built for "
             f"{', '.join(code.archs())}. Choose another jetson_pytorch_version, or give jetson_pytorch_wheels one that "
             f"was built with TORCH_CUDA_ARCH_LIST={compute_capability}."
         )
-    return f"Whether {title} has code for this GPU is not known. {code.unknown[0]}." if code.unknown else None
+    if code.verdict(capability) == "unknown":
+        return f"Whether {title} has code for this GPU is not known. {code.unknown[0]}."
+    return None
+
+
+def gpu_code_misfit(name: WheelName, path: Path, compute_capability: str, l4t: str, store: Store) -> Misfit | None:
+    capability = parse_capability(compute_capability)
+
+    def fits(code: GpuCode) -> bool:
+        return code.verdict(capability) in ("exact", "unproven") and not code.only_seems_to_fit(capability, l4t)
+
+    code = _own_gpu_code(name, path, store, fits)
+    built_for = f"it was built for {', '.join(code.archs())}"
+    if code.only_seems_to_fit(capability, l4t):
+        return Misfit(f"{built_for}, which by PyTorch's own table sm_{capability} cannot run on this L4T", False)
+    if code.verdict(capability) == "none":
+        return Misfit(f"{built_for}, and has no code for this GPU, sm_{capability}", True)
+    return None

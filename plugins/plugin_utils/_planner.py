@@ -33,6 +33,7 @@ class Planner:
         self.pending: list[Build] = []
         self._from_map: Choice | None = None
         self.no_choice = ""
+        self.has_tried_vision = False  # For a fresh board: the real one of its kind runs the prebuilt torchvision.
         try:
             board = Board.from_facts(knowledge.facts, self.python)
             self._from_map = choose(board, settings.version, settings.wheels, settings.cuda_version)
@@ -50,7 +51,7 @@ class Planner:
         # A newer map must not start a night's build that nobody asked for.
         is_ours = "built_for" in self.venv["state"]["packages"].get("torch", {}) and "torch" in self.venv["packages"]
         usual = self._from_map.entry.torch.version if self._from_map else None
-        entry = self.builds.torch_entry(self.venv["packages"]["torch"]["version"] if is_ours else usual)
+        entry = self.builds.torch_entry(usual, self.venv["packages"]["torch"]["version"] if is_ours else None)
         return Choice(entry, "you asked for a build", [])
 
     def _settle(self) -> None:
@@ -107,11 +108,35 @@ class Planner:
         toolkit = self.builds.toolkit_for(self._entry_recipe(entry)["cuda"], built_with)
         return Torch(self._identity(entry), entry.torch.version, toolkit)
 
+    @property
+    def prebuilt_vision(self) -> Wheel | None:
+        return self.choice.entry.torchvision if self.choice else None
+
+    def pass_over_vision(self, problem: str | None) -> None:
+        """Plans the entry's tag in place of its prebuilt torchvision. None takes that back."""
+        if vision := self.prebuilt_vision:
+            self.knowledge.files[vision.file.origin] = {"sha256": self.sha256_of(vision.file), "problem": problem}
+        self._settle()
+
+    def passed_over(self) -> dict[str, Any] | None:
+        """The prebuilt torchvision that this run found unusable, or that the board's compiled one stands in for."""
+        vision, state = self.prebuilt_vision, self.venv["state"]
+        if not (vision and self.choice and self.choice.entry.torchvision_tag):
+            return None
+        origin, sha256 = vision.file.origin, self.sha256_of(vision.file)
+        if problem := self.knowledge.files.get(origin, {}).get("problem"):
+            return {"origin": origin, "sha256": sha256, "problem": problem}
+        recorded = state.get("recipe", {}).get("passed_over", {})
+        is_same = recorded.get("origin") == origin and sha256 in (recorded.get("sha256"), None)
+        is_compiled = self.pair.is_intact("torchvision") and "built_for" in state["packages"]["torchvision"]
+        is_for_this_torch = self.pair.is_in_place(self.choice.entry.torch)
+        return dict(recorded) if is_same and is_compiled and is_for_this_torch else None
+
     def _fitting_vision(self, torch_identity: str) -> Wheel | None:
-        """The chosen entry's prebuilt torchvision, unless it has failed with this torch."""
-        vision, trial = self.choice.entry.torchvision if self.choice else None, self.venv["state"].get("trial", {})
+        """The chosen entry's prebuilt torchvision, unless it is unusable or has failed with this torch."""
+        vision, trial = self.prebuilt_vision, self.venv["state"].get("trial", {})
         pair = vision and [torch_identity, vision.file.origin, self.sha256_of(vision.file)]
-        return None if trial.get("problem") and trial["pair"] == pair else vision
+        return None if self.passed_over() or (trial.get("problem") and trial["pair"] == pair) else vision
 
     def _vision_for_kept(self) -> Wheel | None:
         version = (self.knowledge.probe or {})["torch"]["version"]
@@ -153,6 +178,7 @@ class Planner:
             "apt": entry.apt,
             "constraints": constraints_of(entry, self.python),
             "libraries": [self.file_record(file) for file in entry.libraries],
+            **({"passed_over": passed_over} if (passed_over := self.passed_over()) else {}),
         }
 
     def _kept_recipe(self) -> dict[str, Any]:
@@ -241,6 +267,7 @@ class Planner:
             "install": {name: self._wheel_record(wheel) for name, wheel in {**install, **extensions.install}.items()},
             "keep": {name: version for name, version in versions.items() if version},
             "may_build_torchvision": bool(self.entry and self.entry.torchvision_tag),
+            "has_gpu": self.knowledge.facts["gpu"]["source"] == "driver",
             "magma": magma,
             "is_new_torch": "torch" in install and not self.pair.was_installed(install["torch"]),
             "pip": self._wheel_record(pip) if pip else None,

@@ -103,11 +103,12 @@ def _within(version: str, ends: tuple[str, str]) -> bool:
     return least <= numbers(version) and numbers(version)[: len(most)] <= most
 
 
-def _obstacle(release: str, platform: Platform, gcc: str | None) -> str | None:
+def _obstacle(release: str, platform: Platform, gcc: str | None, compiled: str | None) -> str | None:
     if release not in _RELEASES:
         return "there is no recipe for that release"
     series = _SERIES[leading(release, 2)]
-    for name, found, (least, most) in ("Python", platform.python, series.python), ("CUDA", platform.cuda, series.cuda):
+    cuda = (platform.cuda, platform.cuda) if release == compiled else series.cuda  # The board has shown it.
+    for name, found, (least, most) in ("Python", platform.python, series.python), ("CUDA", platform.cuda, cuda):
         if not _within(found, (least, most)):
             return f"it needs {name} {least} to {most if '.' in most else f'{most}.x'}, and this board has {found}"
     if problem := nvcc_obstacle(platform):
@@ -117,9 +118,15 @@ def _obstacle(release: str, platform: Platform, gcc: str | None) -> str | None:
     return None
 
 
-def torch_release(wanted: Version | None, usual: str | None, platform: Platform, gcc: str | None) -> str:
-    """The release to build: the wanted one, else the usual one where it can be built, else the newest that can."""
-    possible = [release for release in _RELEASES if not _obstacle(release, platform, gcc)]
+def torch_release(
+    wanted: Version | None, usual: str | None, platform: Platform, gcc: str | None, compiled: str | None = None
+) -> str:
+    """The release to build: the wanted one, else the usual one where it can be built, else the newest that can.
+
+    compiled is one that this board already has from a build with this toolkit.
+    """
+    compiled = compiled and leading(compiled, 3)
+    possible = [release for release in _RELEASES if not _obstacle(release, platform, gcc, compiled)]
     if wanted is None and possible:
         return next((each for each in possible if each == leading(usual or "", 3)), possible[-1])
     if wanted is None:
@@ -131,7 +138,7 @@ def torch_release(wanted: Version | None, usual: str | None, platform: Platform,
     release = next((each for each in reversed(_RELEASES) if f"{each}.".startswith(f"{named}.")), named)
     if len(wanted.release) == 1:
         release = next((each for each in reversed(possible) if each.startswith(f"{named}.")), release)
-    if obstacle := _obstacle(release, platform, gcc):
+    if obstacle := _obstacle(release, platform, gcc, compiled):
         way_out = f"It can build {', '.join(possible)}." if possible else "It can build no other release either."
         raise Refusal(f"This board cannot build PyTorch {release}: {obstacle}. {way_out}")
     return release
