@@ -6,7 +6,8 @@ __jetson_targets: >-
        query('ansible.builtin.inventory_hostnames', __jetson_pattern),
        __jetson_limit,
        query('ansible.builtin.inventory_hostnames', __jetson_limit),
-       ansible_inventory_sources | default([])) }}
+       ansible_inventory_sources | default([]),
+       jetson_hosts is undefined and 'jetsons' not in groups) }}
 __jetson_has_failed_batch: >-
   {{ jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length }}
 

@@ -11,6 +11,7 @@ options:
   limit: {description: The value of --limit., type: str, required: true}
   within_limit: {description: The hosts that the limit matches., type: list, elements: str, required: true}
   sources: {description: The inventory's files and folders., type: list, elements: str, default: []}
+  lacks_group: {description: Whether all hosts are taken for want of a group named jetsons., type: bool, default: false}
 """
 
 import codecs
@@ -20,6 +21,8 @@ from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
+
+from ..plugin_utils._project import project_folder
 
 
 def _refuse_byte_order_mark(sources: Sequence[str]) -> None:
@@ -35,8 +38,24 @@ def _refuse_byte_order_mark(sources: Sequence[str]) -> None:
                     )
 
 
+def _refuse_variables_of_absent_group() -> None:
+    folder = project_folder()
+    for name in ("jetsons", "jetsons.yml", "jetsons.yaml", "jetsons.json"):
+        if folder and (path := folder / "group_vars" / name).exists():
+            raise AnsibleFilterError(
+                f"{path} is for the group jetsons, which this inventory does not have, so it would be ignored. "
+                "Move its variables to group_vars/all.yml, or put the boards in that group. To go on without them, "
+                "add -e jetson_hosts=all."
+            )
+
+
 def require_hosts(
-    pattern: str, matched: Sequence[str], limit: str, within_limit: Sequence[str], sources: Sequence[str] = ()
+    pattern: str,
+    matched: Sequence[str],
+    limit: str,
+    within_limit: Sequence[str],
+    sources: Sequence[str] = (),
+    lacks_group: bool = False,
 ) -> str:
     """Left alone, Ansible warns and exits 0."""
     if not matched or any(name.startswith("\ufeff") for name in matched):
@@ -48,6 +67,8 @@ def require_hosts(
     # The inventory lookup cannot read a limit of the form @file.
     if "@" not in limit and not set(matched) & set(within_limit):
         raise AnsibleFilterError(f"No host matches both '{pattern}' and --limit '{limit}'. Widen one of them.")
+    if lacks_group:
+        _refuse_variables_of_absent_group()
     return pattern
 
 
