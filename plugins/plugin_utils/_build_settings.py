@@ -32,17 +32,19 @@ def _spelled_out(name: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     line = values.text(name, value) or ""
-    if line.startswith("git+") or re.search(r"\.git(@|$)", line):
-        address, _, tag = line.rpartition("@")
-        return {"git": address, "tag": tag} if re.search(r"[^/:]/", address) else {"git": line}
+    place, mark, sha256 = line.partition("#sha256=")
+    if place.startswith("git+") or re.search(r"\.git(@|$)", place):
+        address, _, tag = place.rpartition("@")
+        has_tag = re.search(r"[^/:]/", address) and not tag.endswith(".git")  # Otherwise that @ ends a login.
+        return {"git": address + mark + sha256, "tag": tag} if has_tag else {"git": line}
     return {"url": line} if "://" in line else {"path": line}
 
 
 def _environment(name: str, value: Any) -> dict[str, str]:
     if not isinstance(value, Mapping) or len(value) > values.MAX_ITEMS:
         raise Refusal(f"{name} must be a mapping of at most {values.MAX_ITEMS} variables, such as {{FORCE_CUDA: 1}}.")
-    if odd := [str(key)[:80] for key in value if not re.fullmatch(r"[A-Za-z_]\w*", str(key), re.ASCII)]:
-        raise Refusal(f"{name} has {odd[0]!r}, which is not the name of a variable.")
+    if odd := [key for key in value if not re.fullmatch(r"[A-Za-z_]\w*", str(key), re.ASCII)]:
+        raise Refusal(f"{name} has {values.quoted(odd[0])}, which is not the name of a variable.")
     # YAML reads ON and OFF as booleans, and build systems take 1 and 0 for them.
     spelled = {key: int(item) if isinstance(item, bool) else item for key, item in value.items()}
     return {key: values.text(f"{name}.{key}", item) or "" for key, item in spelled.items()}
@@ -53,7 +55,7 @@ def _extension(name: str, value: Any, search_folders: Sequence[str]) -> Extensio
     source = parse_source(name, given, search_folders)
     subdirectory = posixpath.normpath(values.text(f"{name}.subdirectory", given.get("subdirectory")) or ".")
     if subdirectory.startswith("/") or ".." in subdirectory.split("/"):
-        raise Refusal(f"{name}.subdirectory is {subdirectory!r}. Give a folder inside the source.")
+        raise Refusal(f"{name}.subdirectory is {values.quoted(subdirectory)}. Give a folder inside the source.")
     apt = values.names(f"{name}.apt", given.get("apt"))
     check_names(apt)
     return Extension(

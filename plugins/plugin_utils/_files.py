@@ -7,14 +7,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
-from ..module_utils._addresses import has_unescaped_login, public_address, split_login
+from ..module_utils._addresses import public_address, split_login
 from ..module_utils._errors import Refusal
+from . import _address_forms as address_forms
 from . import _values as values
 
 FILE_KEYS = {"filename", "urls", "url", "sha256", "path", "index"}
 SOURCE_KEYS = {"urls", "url", "sha256", "path", "git", "tag"}
+_SHA256 = r"[0-9a-f]{64}"
 
 
 @dataclass(frozen=True)
@@ -59,32 +61,44 @@ class File:
         return self.written or self.path or (public_address(address) if address else "the package index")
 
 
-def refuse_unescaped_login(name: str, address: str) -> None:
-    if has_unescaped_login(address):
-        raise Refusal(f"{name} has a password with /, ? or # in it. Write these as %2F, %3F and %23.")
-
-
 def url_path(name: str, url: str) -> str:
-    refuse_unescaped_login(name, url)
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https", "file"):
-            return unquote(parts.path)
-    except ValueError:
-        pass
-    raise Refusal(f"{name} has an address that is not http, https or file. For a file on the controller, use path.")
+    return unquote(address_forms.checked(name, url, ("https", "http", "file")).path)
 
 
-def _found(path: str, search_folders: Sequence[str]) -> str:
+def _found(name: str, path: str, search_folders: Sequence[str]) -> str:
     places = [os.path.abspath(os.path.join(folder, os.path.expanduser(path))) for folder in (".", *search_folders)]
-    return next(filter(os.path.exists, places), places[0])
+    if found := next(filter(os.path.exists, places), None):
+        return found
+    address_forms.refuse_as_path(name, path)
+    return places[0]
 
 
 def _sha256(name: str, value: Any) -> str | None:
     sha256 = (values.text(name, value) or "").lower().removeprefix("sha256:")
-    if sha256 and not re.fullmatch(r"[0-9a-f]{64}", sha256):
+    if sha256 and not re.fullmatch(_SHA256, sha256):
         raise Refusal(f"{name} must be 64 hexadecimal digits, in quotes. sha256sum prints them.")
     return sha256 or None
+
+
+def _stated_sha256(name: str, given: Mapping[str, Any], addresses: Sequence[str]) -> str | None:
+    """The key's, or the one after the # of an address, as in the links of a package index."""
+    fragments = (address.partition("#")[2].lower() for address in addresses)
+    stated = [pair for fragment in fragments for pair in parse_qsl(fragment, keep_blank_values=True)]
+    linked = {value for algorithm, value in stated if algorithm == "sha256"}
+    if not all(re.fullmatch(_SHA256, value) for value in linked):
+        raise Refusal(f"{name} has an address whose #sha256= is not 64 hexadecimal digits. Copy the link again, whole.")
+    hashes = sorted(filter(None, {_sha256(f"{name}.sha256", given.get("sha256")), *linked}))
+    if len(hashes) > 1:
+        raise Refusal(
+            f"{name} has hashes that disagree, in sha256 or after the # of an address: {' and '.join(hashes)}. "
+            "Keep the right one."
+        )
+    if not hashes and (others := [algorithm for algorithm, _ in stated if algorithm in hashlib.algorithms_guaranteed]):
+        raise Refusal(
+            f"{name} has an address with #{others[0]}=, which would not be checked. Give the file's sha256 too, or "
+            "take that ending off."
+        )
+    return next(iter(hashes), None)
 
 
 def parse_file(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
@@ -94,12 +108,12 @@ def parse_file(name: str, given: Mapping[str, Any], search_folders: Sequence[str
     index = bool(values.flag(f"{name}.index", given.get("index") or False))
     if not (urls or path or index):
         raise Refusal(f"{name} does not say where to get the file. Give urls, path or index: true.")
-    path = path and _found(path, search_folders)
+    path = path and _found(name, path, search_folders)
     filename = values.text(f"{name}.filename", given.get("filename"))
     filename = filename or posixpath.basename(path or next(iter(url_paths), ""))
     if not filename or "/" in filename or filename.startswith("."):
         raise Refusal(f"{name} needs a filename, without any folder.")
-    return File(filename, tuple(urls), _sha256(f"{name}.sha256", given.get("sha256")), path, index, written=written)
+    return File(filename, tuple(urls), _stated_sha256(name, given, urls), path, index, written=written)
 
 
 def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[str] = ()) -> File:
@@ -112,13 +126,14 @@ def parse_source(name: str, given: Mapping[str, Any], search_folders: Sequence[s
         return replace(parse_file(name, given, search_folders), variable=variable)
     if elsewhere:
         raise Refusal(f"{name} has both git and {elsewhere[0]}. Give one of the two.")
+    written = None if re.match(r"[^/]*:", git) else git
+    if not written:
+        address_forms.check_git(name, git)
+    sha256, git = _stated_sha256(name, given, [git]), git.partition("#sha256=")[0]
+    git = _found(name, git, search_folders) if written else git.removeprefix("git+")
     tag = (values.text(f"{name}.tag", given.get("tag")) or "").removeprefix("refs/tags/")
     if not re.fullmatch(r"\w[\w./+@-]*", tag, re.ASCII):
         raise Refusal(f"{name} needs a tag, such as v1.0.0. A branch moves, so it would not build the same twice.")
-    refuse_unescaped_login(name, git)
-    written = None if re.match(r"[^/]*:", git) else git
-    git = _found(git, search_folders) if written else git.removeprefix("git+")
     project = re.split(r"[/:]", public_address(git).rstrip("/"))[-1].removesuffix(".git")
-    sha256 = _sha256(f"{name}.sha256", given.get("sha256"))
     filename = f"{project}-{tag.replace('/', '-')}.tar"
     return File(filename, sha256=sha256, git=git, tag=tag, variable=variable, written=written)

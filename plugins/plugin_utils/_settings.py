@@ -9,7 +9,7 @@ from typing import Any
 
 from packaging.version import Version
 
-from ..module_utils._addresses import address_of, public_requirement, without_secrets
+from ..module_utils._addresses import public_requirement, without_secrets
 from ..module_utils._data_dir import DEFAULT_MOUNT
 from ..module_utils._distributions import PAIR, requirement_name
 from ..module_utils._errors import Refusal
@@ -17,9 +17,10 @@ from ..module_utils._swap_plan import SwapWish
 from ..module_utils._swap_size import parse_size
 from ..module_utils._torch_check import select
 from . import _values as values
+from ._address_forms import refuse_as_path
 from ._build_settings import Extension, extensions, source_places
 from ._entries import Entry, user_entries
-from ._files import File, refuse_unescaped_login, url_path
+from ._files import File, url_path
 from ._lock_file import LockFile, kind_label
 from ._report_files import DEFAULT_FOLDER
 from ._sources import Network
@@ -119,14 +120,14 @@ class Settings:
 def _seconds(name: str, value: Any) -> int:
     word = str(value).strip().removesuffix("s").removesuffix(".0")
     if not (word.isascii() and word.isdigit() and len(word) < 7):
-        raise Refusal(f"{name} is {str(value)[:80]!r}. Give a whole number of seconds, below a million.")
+        raise Refusal(f"{name} is {values.quoted(value)}. Give a whole number of seconds, below a million.")
     return int(word)
 
 
 def _jobs(name: str, value: Any) -> int | None:
     word = str(value).strip().lower()
     if word != "auto" and not re.fullmatch(r"[1-9][0-9]{0,2}", word):
-        raise Refusal(f"{name} is {str(value)[:80]!r}. Give auto, or a number from 1 to 999.")
+        raise Refusal(f"{name} is {values.quoted(value)}. Give auto, or a number from 1 to 999.")
     return None if word == "auto" else int(word)
 
 
@@ -140,7 +141,7 @@ def _packages(name: str, value: Any) -> list[str]:
 def _mount_point(name: str, value: Any) -> str | None:
     path = values.board_path(name, value)
     if path and path.startswith("~"):
-        raise Refusal(f"{name} is {path!r}. Spell the folder out, such as /home/nvidia/ssd.")
+        raise Refusal(f"{name} is {values.quoted(path)}. Spell the folder out, such as /home/nvidia/ssd.")
     return path
 
 
@@ -153,14 +154,14 @@ def _serial_number(name: str, value: Any) -> str | None:
 def _zram(name: str, value: Any) -> str:
     word = str(value).strip().lower().removesuffix("d")
     if word not in ("keep", "disable"):
-        raise Refusal(f"{name} is {str(value)[:80]!r}. Use keep or disable.")
+        raise Refusal(f"{name} is {values.quoted(value)}. Use keep or disable.")
     return word
 
 
 def _service(name: str, value: Any) -> str | None:
     unit = values.text(name, value)
     if unit and not re.fullmatch(r"[\w:.@\\-]+", unit, re.ASCII):
-        raise Refusal(f"{name} is {unit[:80]!r}. Give one unit's name, such as robot or robot.service.")
+        raise Refusal(f"{name} is {values.quoted(unit)}. Give one unit's name, such as robot or robot.service.")
     return unit
 
 
@@ -186,21 +187,24 @@ def _mirrors(name: str, value: Any) -> tuple[str, ...]:
     """Addresses, and folders as absolute paths."""
     mirrors = []
     for place in values.texts(name, value):
-        path = url_path(name, place) if "://" in place else place
+        path = url_path(name, place) if "://" in place or place.startswith("file:") else place
         if re.match(r"https?://", place, re.IGNORECASE):
             mirrors.append(place)
-        elif (folder := _controller_path(path)).is_dir() or path.startswith(("/", "~", ".")):  # It may be unmounted.
-            mirrors.append(str(folder))
-        else:
-            shown = place.rpartition("@")[2][:80]
-            raise Refusal(f"{name} has {shown!r}. Give an http or https address, or a folder on the controller.")
+            continue
+        if not (folder := _controller_path(path)).is_dir():
+            refuse_as_path(name, path)
+            if not path.startswith(("/", "~", ".")):  # Such a one may be unmounted.
+                raise Refusal(
+                    f"{name} has {values.quoted(place)}. Give an http or https address, or a folder on the controller."
+                )
+        mirrors.append(str(folder))
     return tuple(mirrors)
 
 
 def _whole_number(name: str, value: Any, least: int, most: int) -> int:
     word = str(value).strip().removesuffix("s").removesuffix(".0")
     if not (re.fullmatch(r"[0-9]{1,9}", word) and least <= int(word) <= most):
-        raise Refusal(f"{name} is {str(value)[:80]!r}. Give a whole number from {least} to {most}.")
+        raise Refusal(f"{name} is {values.quoted(value)}. Give a whole number from {least} to {most}.")
     return int(word)
 
 
@@ -209,7 +213,7 @@ def _lock_file(name: str, value: Any, is_updating: bool) -> Path | None:
     if is_updating and not path:
         raise Refusal(f"jetson_lock_update is set, but {name} is not. Name the file, such as jetson.lock.")
     if path and _controller_path(path).is_dir():
-        raise Refusal(f"{name} is {path!r}, which is a folder. Name a file, such as jetson.lock.")
+        raise Refusal(f"{name} is {values.quoted(path)}, which is a folder. Name a file, such as jetson.lock.")
     return _controller_path(path) if path else None
 
 
@@ -221,9 +225,7 @@ def _hide_secrets(settings: Settings) -> Settings:
     """A plan is shown at -v, logged by the board and recorded there, so no requirement in it may hold a secret."""
     secrets: dict[str, str] = {}
 
-    def public(name: str, lines: Sequence[str]) -> list[str]:
-        for line in lines:
-            refuse_unescaped_login(name, address_of(line) or "")
+    def public(lines: Sequence[str]) -> list[str]:
         secrets.update({public_requirement(line): line for line in lines if public_requirement(line) != line})
         return list(map(public_requirement, lines))
 
@@ -234,10 +236,9 @@ def _hide_secrets(settings: Settings) -> Settings:
         )
     return replace(
         settings,
-        packages=public("jetson_pytorch_packages", settings.packages),
+        packages=public(settings.packages),
         extensions=[
-            replace(extension, build_packages=public("jetson_pytorch_extensions", extension.build_packages))
-            for extension in settings.extensions
+            replace(extension, build_packages=public(extension.build_packages)) for extension in settings.extensions
         ],
         secret_addresses=secrets,
     )

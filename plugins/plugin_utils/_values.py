@@ -10,6 +10,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
 
 from ..module_utils._errors import Refusal
+from . import _address_forms as address_forms
+from ._file_names import refuse_file
 
 MAX_ITEMS = 500
 MAX_TEXT = 4096
@@ -36,16 +38,25 @@ def nested(value: Any, path: str) -> Any:
     return value
 
 
+def _may_hold_secret(value: Any) -> bool:
+    return bool(re.search(r"@|\?.|:/|(?i:https?:)", str(value)))
+
+
+def quoted(value: Any) -> str:
+    """For a message about a bad value. In an address that is written wrongly, there is no telling what is secret."""
+    return "something that may hold a secret" if _may_hold_secret(value) else repr(str(value)[:80])
+
+
 def text(name: str, value: Any) -> str | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise Refusal(f"{name} must be text, not {str(value)[:80]}. Put it in quotes.")
+        raise Refusal(f"{name} must be text, not {quoted(value)}. Put it in quotes.")
     word = str(value).strip()
     if len(word) > MAX_TEXT:
         raise Refusal(f"{name} has {len(word)} characters; the limit is {MAX_TEXT}.")
     if re.search(r"[\x00-\x1f\x7f]", word):
-        raise Refusal(f"{name} must be one line of text, not {word[:80]!r}.")
+        raise Refusal(f"{name} must be one line of text, not {quoted(word)}.")
     return word or None
 
 
@@ -54,7 +65,7 @@ def flag(name: str, value: Any, *other_words: str) -> bool | str:
     if word in _TRUE + _FALSE:
         return word in _TRUE
     if word not in other_words:
-        raise Refusal(f"{name} is {str(value)[:80]!r}. Use {' or '.join(['true', 'false', *other_words])}.")
+        raise Refusal(f"{name} is {quoted(value)}. Use {' or '.join(['true', 'false', *other_words])}.")
     return word
 
 
@@ -76,8 +87,11 @@ def items(name: str, value: Any) -> list[Any]:
 def mapping(name: str, value: Any, keys: set[str]) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise Refusal(f"{name} must be a mapping with keys from: {', '.join(sorted(keys))}.")
-    if unknown := sorted(str(key)[:80] for key in value if key not in keys):
-        raise Refusal(f"{name} has the unknown key {unknown[0]!r}. The keys are: {', '.join(sorted(keys))}.")
+    if unknown := sorted(str(key) for key in value if key not in keys):
+        # YAML cuts an unquoted address at each comma, and takes the pieces for keys.
+        is_cut = any(map(_may_hold_secret, unknown))
+        what = "an address among its keys; put that in quotes" if is_cut else f"the unknown key {quoted(unknown[0])}"
+        raise Refusal(f"{name} has {what}. The keys are: {', '.join(sorted(keys))}.")
     return value
 
 
@@ -99,16 +113,25 @@ def arguments(name: str, value: Any) -> list[str]:
         raise Refusal(f"{name} has a quote that is not closed. Close it, or give a list.") from None
 
 
+def _requirement(name: str, line: str) -> str:
+    if by_address := re.match(r"\w[\w.\[\], -]*@\s*(.*)", line):
+        address_forms.checked(name, re.split(r"\s;[^@]*$", by_address[1])[0].strip())
+    else:
+        refuse_file(name, line)
+    try:
+        return str(Requirement(line))
+    except InvalidRequirement as error:
+        detail = "." if _may_hold_secret(line) else f": {error}"
+        raise Refusal(
+            f"{name} has an item that is not a requirement such as 'timm', 'numpy<2' or 'name @ https://...'{detail}"
+        ) from None
+
+
 def requirements(name: str, value: Any) -> list[str]:
     # A comma before a letter starts the next package; one before an operator or inside brackets does not.
-    separator = r",\s*(?=[A-Za-z])(?![^\[]*\])"
+    separator = r",\s*(?=[A-Za-z./~-])(?![^\[]*\])"
     lines = [part for line in texts(name, value) for part in ([line] if "@" in line else re.split(separator, line))]
-    try:
-        return [str(Requirement(line)) for line in lines]
-    except InvalidRequirement as error:
-        raise Refusal(
-            f"{name} has an item that is not a requirement such as 'timm', 'numpy<2' or 'name @ https://...': {error}"
-        ) from None
+    return [_requirement(name, line) for line in lines]
 
 
 def version(name: str, value: Any) -> Version | None:
@@ -121,7 +144,7 @@ def version(name: str, value: Any) -> Version | None:
     try:
         return Version(word.removeprefix("==")) if word else None
     except (InvalidVersion, ValueError):
-        raise Refusal(f"{name} is {str(word)[:80]!r}, which is not a version. Write it like v2.1 or 2.1.0.") from None
+        raise Refusal(f"{name} is {quoted(word)}, which is not a version. Write it like v2.1 or 2.1.0.") from None
 
 
 def cuda_release(name: str, value: Any) -> str | None:
@@ -135,7 +158,7 @@ def any_path(name: str, value: Any) -> str | None:
     path = text(name, value)
     if path and re.search(r"\s[#;](?!\d)", path):
         raise Refusal(
-            f"{name} is {path!r}, with a comment that an INI file made part of it. Give that a line of its own."
+            f"{name} is {quoted(path)}, with a comment that an INI file made part of it. Give that a line of its own."
         )
     return path
 
@@ -143,5 +166,5 @@ def any_path(name: str, value: Any) -> str | None:
 def board_path(name: str, value: Any) -> str | None:
     path = any_path(name, value)
     if path and (not path.startswith(("/", "~")) or ":" in path or not path.strip("/")):
-        raise Refusal(f"{name} is {path!r}. Give an absolute path, or one that starts with ~, with no colon.")
+        raise Refusal(f"{name} is {quoted(path)}. Give an absolute path, or one that starts with ~, with no colon.")
     return path
