@@ -129,9 +129,10 @@ def _open(order: Order, file: IO[bytes]) -> Any:
     """Leaves in the file only what the answer continues."""
     note, address = Path(f"{order.part}.json"), hashlib.sha256(order.url.encode()).hexdigest()
     try:
-        version = json.loads(note.read_text())[address]
+        noted = json.loads(note.read_text())[address]
     except (OSError, ValueError, LookupError, TypeError):
-        version = None
+        noted = None
+    version = noted if isinstance(noted, str) and noted.isascii() and noted.isprintable() else None
     have = file.seek(0, os.SEEK_END)
     may_resume = have and (version or order.has_hash) and order.url.startswith("http")
     response = _ask_for_the_rest(order, have, version) if may_resume else None

@@ -6,21 +6,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._changes import read_text, write_atomically
+from ..module_utils._changes import write_atomically
 from ..module_utils._errors import Refusal
 from ._files import File
 from ._folder_lock import alone_in
-from ._records import Files, is_file_record, is_kind, is_set_record, nearest_set
+from ._record_shapes import LOCK_SHAPES
+from ._records import Files, nearest_set
 
 FORMAT = 1
 MAX_BYTES = 16 << 20
 ANY_BOARD = "any board"
 TO_UPDATE = "run once with -e jetson_lock_update=true"
-_SHAPES = {
-    "files": lambda entry: is_file_record(entry) and {"filename", "origin"} <= set(entry),
-    "dependencies": lambda entry: is_set_record(entry) and is_kind(entry.get("kind")),
-    "builds": lambda entry: is_file_record(entry) and "key" in entry,
-}
 
 
 def kind_label(facts: Mapping[str, Any] | None) -> str:
@@ -39,13 +35,16 @@ class LockFile:
                 return {}
             raise Refusal(f"There is no lock file {self.path}. Correct jetson_lock_file, or to make it, {TO_UPDATE}.")
         if self.path.stat().st_size > MAX_BYTES:
-            raise Refusal(f"{self.path} is no lock file: it is larger than the limit of {MAX_BYTES:,} bytes.")
+            raise Refusal(
+                f"{self.path} is no lock file: it is larger than the limit of {MAX_BYTES:,} bytes. "
+                "Correct jetson_lock_file."
+            )
         try:
-            document = json.loads(read_text(str(self.path)) or "")
+            document = json.loads(self.path.read_bytes())
             if document["format"] > FORMAT:
                 raise Refusal(f"{self.path} was written by a newer edgeml.jetson. Upgrade the collection.")
             kinds = dict(document["kinds"])
-            if all(all(map(is_right, kind[part])) for kind in kinds.values() for part, is_right in _SHAPES.items()):
+            if all(is_right(kind[part]) for kind in kinds.values() for part, is_right in LOCK_SHAPES.items()):
                 return kinds
         except (ValueError, LookupError, TypeError, RecursionError):
             pass
@@ -61,7 +60,7 @@ class LockFile:
             return
         with alone_in(self.path.parent):
             kinds = self._read()
-            kind = kinds.setdefault(self.label, {name: [] for name in _SHAPES})
+            kind = kinds.setdefault(self.label, {name: [] for name in LOCK_SHAPES})
             if entry not in kind[part]:
                 entries = [entry, *(other for other in kind[part] if other[key] != entry[key])]
                 kind[part] = sorted(entries, key=lambda each: (each.get("filename", ""), json.dumps(each[key])))

@@ -22,7 +22,8 @@ from ._download import NO_ROOM, is_web_page
 from ._files import File
 from ._lock_file import TO_UPDATE, LockFile
 from ._packing import folder_sha256
-from ._records import Files, is_file_record, is_kind, is_set_record, nearest_set
+from ._record_shapes import STORE_SHAPES
+from ._records import Files, is_kind, nearest_set
 from ._sources import Network, first_accepted, sources
 from ._transfer import Transfer
 
@@ -30,7 +31,6 @@ FORMAT = "v1"
 PART_SECONDS = 7 * 86400  # How long an unfinished download is kept.
 Inspect = Callable[[Path], dict[str, Any]]
 Say = Callable[[str], None]
-_SHAPES: dict[str, Callable[[Any], bool]] = {"pins": is_file_record, "builds": is_file_record, "sets": is_set_record}
 
 
 def digest_of(value: Any) -> str:
@@ -67,7 +67,7 @@ class Store:
             record = json.loads(read_text(str(self.root / kind / f"{key}.json")) or "null")
         except (ValueError, RecursionError):
             return None
-        return record if isinstance(record, dict) and _SHAPES.get(kind, bool)(record) else None
+        return record if STORE_SHAPES[kind](record) else None
 
     def write(self, kind: str, key: str, value: Any) -> None:
         with self._alone("records"):
@@ -138,9 +138,10 @@ class Store:
         if file.sha256 or file.build:
             return Refusal(f"it has the wrong hash: its sha256 is {found}, not {expected}")
         witness = "the lock file's is" if self.lock and self.lock.hash_of(file) else "the first download's was"
+        then = f", and {TO_UPDATE}" if self.lock and not self.lock.is_updating else ""
         return Refusal(
             f"it has changed: its sha256 is {found}, but {witness} {expected}. If you trust the new "
-            f"file, give its sha256 in an entry of {file.variable}"
+            f"file, give its sha256 in an entry of {file.variable}{then}"
         )
 
     def _transfer(self, file: File, expected: str | None, say: Say) -> Transfer:
@@ -260,7 +261,7 @@ class Store:
         if self.lock and not locked:
             self.lock.refuse_new(f"a build of {title} with this source and these options")
         for record in filter(None, (locked, self.read("builds", key))):
-            if self._recover(File(record.get("filename", title), sha256=record["sha256"], build=key), say):
+            if self._recover(File(record["filename"], sha256=record["sha256"], build=key), say):
                 if self.lock:
                     self.lock.record_built(key, record)
                 return
@@ -318,7 +319,7 @@ class Store:
                 raise Refusal(
                     f"The index no longer gives the {', '.join(other)} of the lock file {self.lock.path}; a wheel that "
                     "pip compiles is never the same twice. Name a store or bundle that has it in jetson_mirror, or "
-                    "take this set of dependencies out of the lock file and update that."
+                    f"delete each entry of the lock file's dependencies that lists it, and {TO_UPDATE}."
                 )
             return locked
         self.write("sets", digest_of(kind), {"files": files, "kind": kind})

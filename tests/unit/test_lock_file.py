@@ -102,7 +102,7 @@ def test_dependencies_stay_at_their_versions(store, tmp_path):
 def test_a_build_is_not_made_again_behind_the_lock_files_back(store, tmp_path):
     def build(into, content):
         result = write_tree(tmp_path, {"result": content}) / "result"
-        into.add_built("key", result, record := {"filename": "a.whl", "sha256": sha256(result)})
+        into.add_built("key", result, record := {"filename": "a.tar", "sha256": sha256(result), "cautions": []})
         return record
 
     first = build(store("now", update=True), "first")
