@@ -9,6 +9,7 @@ from ..module_utils._errors import Refusal
 from ..plugin_utils import _board_python as board_python
 from ..plugin_utils import _private_python as private_python
 from ..plugin_utils._action import BoardAction
+from ..plugin_utils._carrier import put
 
 SPARE_KIB = 30 * 1024  # For bytecode, and so that no card is filled to the brim.
 
@@ -43,7 +44,7 @@ class ActionModule(BoardAction):
         inbox = board_python.call(self, "open_inbox", archive_kib).get("inbox")
         if not inbox:
             raise Refusal(f"Neither /var/tmp nor /tmp has {archive_kib:,} KiB for the private interpreter. Make room.")
-        self._connection.put_file(str(archive), inbox)
+        put(self._connection, archive, inbox)
         kib = archive_kib + contents["unpacked_bytes"] // 1024 + SPARE_KIB
         arguments = (board_python.oldest_python(), board_python.copy_name(sha256), inbox, sha256, kib)
         told = board_python.call(self, "unpack", *arguments, as_root=as_root)

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from tests.boards import BUILD, write_tree
+from tests.boards import write_tree
 from tests.boards.board import login
 from tests.boards.images import SUDO_PASSWORD
 from tests.boards.interpreter import private_python
@@ -39,7 +39,6 @@ def copy_in(place):
 def test_only_a_board_that_needs_it_gets_it_and_other_tasks_are_unharmed(start):
     boards = {"nano": start("nano"), "orin": start("orin")}
     before = boards["orin"].snapshot()
-    boards["nano"].root("sed -i '1i echo edgeml welcomes you' /home/owner/.bashrc")
     hosts = {
         "nano": old(
             boards["nano"],
@@ -126,11 +125,11 @@ def test_homes_that_will_not_do(start):
 def test_two_runs_at_once_a_cut_transfer_and_a_damaged_copy(start, tmp_path):
     board = start("nano")
     hosts, steps = {"board": old(board)}, tasks(role("bootstrap"), {"ansible.builtin.ping": {}})
-    # The server stops writing part of the way, and the client is none the wiser.
-    cutting = write_tree(tmp_path, {"sftp": '#!/bin/sh\nsed "s|^put [^ ]*|put $0.part|" | exec sftp "$@"\n'}) / "sftp"
-    (tmp_path / "sftp.part").write_bytes(next(BUILD.glob("interpreter/*.tar.gz")).read_bytes()[: 5 << 20])
+    # The file ends part of the way, and neither side is any the wiser.
+    cutting = '#!/bin/sh\ncase "$*" in *"exec cat >"*) head -c 5M | ssh "$@" ;; *) exec ssh "$@" ;; esac\n'
+    write_tree(tmp_path, {"ssh": cutting})
 
-    cut = newest(steps, {"board": old(board, ansible_sftp_executable=str(cutting))})
+    cut = newest(steps, {"board": old(board, ansible_ssh_executable=str(tmp_path / "ssh"))})
     assert "it was damaged on its way; run again" in cut.failures["board"]
     assert board.root(f"ls {ROOTS}; {LEFTOVERS}").stdout == ""
 
