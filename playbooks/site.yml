@@ -64,3 +64,10 @@
       ansible.builtin.import_role:
         name: edgeml.jetson.verify
       tags: [verify]
+  post_tasks:
+    # verify has done so, unless tags left it out.
+    - name: Let other runs at the board
+      become: true
+      edgeml.jetson._release:
+      when: not __jetson_is_settled
+      tags: [always]

@@ -1,11 +1,12 @@
 """The five steps of a build. Those in the middle run on the builder alone."""
 
 import posixpath
+import re
 import time
 from collections.abc import Mapping
 from typing import Any
 
-from ansible.errors import AnsibleConnectionFailure
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils._errors import Refusal
 from ..module_utils._hashes import file_sha256
@@ -23,6 +24,8 @@ from ..plugin_utils._values import plain
 _POLL_SECONDS = 20
 _QUIET_SECONDS = 300
 _RECONNECTIONS = 6
+# Older ansible-cores do not count this as a failure of the connection.
+_SLOW_SUDO = re.compile(r"waiting for (privilege escalation|become)")
 
 
 class ActionModule(BoardAction):
@@ -77,7 +80,9 @@ class ActionModule(BoardAction):
             try:
                 answer = self.run_module("_build", job={**self.place, "seconds": _POLL_SECONDS}, step="wait")
                 return dict(answer["status"])
-            except AnsibleConnectionFailure as error:
+            except AnsibleError as error:
+                if not (isinstance(error, AnsibleConnectionFailure) or _SLOW_SUDO.search(str(error))):
+                    raise
                 if not attempts_left:
                     raise AnsibleConnectionFailure(
                         f"{error}\nThe build of {self.build.title} does not need this connection. Run again to attach."

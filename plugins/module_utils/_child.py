@@ -16,6 +16,7 @@ from ._account import Account
 from ._errors import Refusal, last_lines
 from ._names import native
 from ._strays import PATIENCE_SECONDS, ending_strays
+from ._turn import enlist
 
 KEPT_OUTPUT_BYTES = 8192
 
@@ -94,6 +95,11 @@ class Outcome(NamedTuple):
 def start_child(
     argv: Sequence[str], account: Optional[Account], variables: Dict[str, str], output: Any, **options: Any
 ) -> "subprocess.Popen[bytes]":
+    def prepare() -> None:
+        enlist()
+        if account:
+            account.become()
+
     inherited = account.environment() if account else os.environ
     return subprocess.Popen(
         [native(word) for word in argv],
@@ -102,7 +108,7 @@ def start_child(
         stderr=subprocess.STDOUT,
         cwd="/",
         env={native(name): native(value) for name, value in {**inherited, **variables}.items()},
-        preexec_fn=account.become if account else None,
+        preexec_fn=prepare,
         start_new_session=True,
         **options,
     )

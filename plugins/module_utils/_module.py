@@ -1,6 +1,8 @@
 """What every module does around its one call."""
 
+import json
 import os
+import traceback
 from typing import Any, Callable, Dict
 
 from ansible.module_utils.basic import AnsibleModule
@@ -8,17 +10,29 @@ from ansible.module_utils.basic import AnsibleModule
 from ._changes import Changes
 from ._errors import Refusal
 from ._names import readable
+from ._turn import REQUEST_VARIABLE, in_turn
+
+
+def _answer(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
+    try:
+        return work()
+    except Refusal as refusal:
+        return {"failed": True, "msg": str(refusal)}
+    except OSError as error:
+        return {"failed": True, "msg": f"{error}. Put that right on the board and run again."}
+    except Exception as error:
+        reason = f"{type(error).__name__}: {error}\nThe collection did not foresee this. Run with -vvv to see where."
+        return {"failed": True, "msg": reason, "exception": traceback.format_exc()}
 
 
 def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Dict[str, Any]]) -> None:
     os.umask(0o022)
-    changes = Changes(module.check_mode)
-    try:
-        result = work(module.params, changes)
-    except Refusal as refusal:
-        result = {"failed": True, "msg": str(refusal)}
-    except OSError as error:
-        result = {"failed": True, "msg": f"{error}. Put that right on the board and run again."}
+    changes, request = Changes(module.check_mode), os.environ.pop(REQUEST_VARIABLE, None)
+
+    def attempt() -> Dict[str, Any]:
+        return _answer(lambda: work(module.params, changes))
+
+    result = _answer(lambda: in_turn(json.loads(bytes.fromhex(request).decode()), attempt)) if request else attempt()
     for warning in changes.warnings:
         module.warn(readable(warning))
     if changes.made:

@@ -1,15 +1,21 @@
 """What the action plugins share."""
 
+import contextlib
+import json
 import re
+from collections.abc import Mapping
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._addresses import without_secrets
-from ..module_utils._errors import Refusal
+from ..module_utils._errors import Refusal, last_lines
+from ..module_utils._turn import REQUEST_VARIABLE
 from . import _board_python as board_python
 from . import _private_python as private_python
 from . import _values as values
@@ -19,16 +25,35 @@ from ._report import printable
 from ._report_files import DEFAULT_FOLDER, report_folder
 from ._settings import DEFAULTS, Settings, read_settings
 from ._store import digest_of
+from ._turns import Turns
 from ._values import plain
-from ._variable_names import misspellings
+from ._variable_names import name_warnings
+from ._writer import Writer
 
 # As ssh says it, and then as a local connection does.
 _BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password|sudo: a password is required|Duplicate become password")
 _PASSWORD_HINT = "Give the sudo password with -K, or in ansible_become_password where boards have different ones."
+# Any module that is not named here is taken to change the board.
+_LOOKING = ("_look", "_torch_probe")
+_INDIFFERENT = ("jetson_facts", "_export")  # Another run does not disturb these, nor they it.
+
+
+def failure_reason(module: str, answer: Mapping[str, Any]) -> str:
+    """Never empty. Without pipelining a module has a terminal, and its last words arrive as its output."""
+    printed = [last_lines(str(answer.get(key) or "")) for key in ("module_stdout", "module_stderr")]
+    said = "\n".join(filter(None, [str(answer.get("msg") or "").strip(), *printed]))
+    status = f" with status {answer['rc']}" if answer.get("rc") else ""
+    return (
+        said
+        or last_lines(str(answer.get("exception") or ""))
+        or f"The module {module} ended{status} and said nothing. Check the board's memory, and run again."
+    )
 
 
 class BoardAction(ActionBase):
     """The actions hand their work on in the registered variable __jetson."""
+
+    _turn_request: Mapping[str, Any] | None = None
 
     def act(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -40,6 +65,18 @@ class BoardAction(ActionBase):
         self.result: dict[str, Any] = {"changed": False}
         self.is_our_play = "__jetson_summary" in self.variables
         try:
+            self._act_or_fail()
+            if self.result.get("failed"):
+                self.release_board()
+        except Exception:
+            self.turns.release(is_reachable=False)
+            raise
+        finally:
+            self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
+        return self.result
+
+    def _act_or_fail(self) -> None:
+        try:
             self._warn_of_misspellings()
             self.result.update(self.act())
         except Refusal as refusal:
@@ -50,15 +87,12 @@ class BoardAction(ActionBase):
             if not _BAD_PASSWORD.search(str(error)):
                 raise
             self._fail(str(error))
-        finally:
-            self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
-        return self.result
 
     def _warn_of_misspellings(self) -> None:
         """Without the board's name, so that Ansible shows each warning once."""
         names = self.variables.keys() - DEFAULTS.keys() - self.variables.get("ansible_facts", {}).keys()
-        for name, meant in sorted(misspellings(map(str, names)).items()):
-            Display().warning(f"edgeml.jetson has no variable {name!a}, so it has no effect. Did you mean {meant}?")
+        for warning in name_warnings(map(str, names)):
+            Display().warning(warning)
 
     def _fail(self, reason: str) -> None:
         if _BAD_PASSWORD.search(reason):
@@ -79,8 +113,57 @@ class BoardAction(ActionBase):
         given = plain(self._templar.template(given))
         return read_settings(given, self._search_folders()), digest_of(repr(given))
 
+    @cached_property
+    def turns(self) -> Turns:
+        run_folder = constants.DEFAULT_LOCAL_TMP  # type: ignore[attr-defined]
+        play = self._task.get_play()._uuid
+        writer = Writer(run_folder, str(play), str(self._task.delegate_to or self.board))
+        return Turns(writer, self._ask_for_turn, self.say, self.warn)
+
+    def _ask_for_turn(self, request: Mapping[str, Any] | None) -> dict[str, Any]:
+        answer = self.call_module("_turn", {}, request)
+        if answer.get("failed") and "turn" not in answer:
+            raise Refusal(failure_reason("_turn", answer))
+        return answer
+
+    def release_board(self) -> None:
+        """If the board cannot be told, the turn lapses by itself."""
+        with contextlib.suppress(AnsibleError, Refusal):
+            self.turns.release()
+
+    def _compute_environment_string(self, *arguments: Any, **options: Any) -> str:
+        """The request travels beside a module's options, so that it is no part of any module's interface."""
+        usual = super()._compute_environment_string(*arguments, **options)  # type: ignore[no-untyped-call]
+        if self._turn_request is None:
+            return str(usual)
+        request = {REQUEST_VARIABLE: json.dumps(self._turn_request).encode().hex()}
+        return f"{self._connection._shell.env_prefix(**request)} {usual}"
+
+    def call_module(
+        self, name: str, arguments: dict[str, Any], request: Mapping[str, Any] | None, wrap_async: bool = False
+    ) -> dict[str, Any]:
+        self._turn_request = request
+        try:
+            answer = self._execute_module(
+                f"edgeml.jetson.{name}", module_args=dict(arguments), task_vars=self.variables, wrap_async=wrap_async
+            )
+        finally:
+            self._turn_request = None
+        return {**answer, "turn": plain(answer["turn"])} if "turn" in answer else answer
+
+    def _call_in_turn(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        call, step = partial(self.call_module, name, arguments), arguments.get("step")
+        if name in _INDIFFERENT:
+            return call(None)
+        is_dry = self._task.check_mode or self.variables.get("__jetson_summary") == "plan"
+        if is_dry:
+            return self.turns.look(call) if step == "examine" else self.turns.preview(call)
+        if name in _LOOKING and not self.turns.writer.holds:
+            return self.turns.look(call, plans=step == "survey")
+        return self.turns.change(call)  # A run that has the board renews its hold even as it looks.
+
     def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
-        answer = self._execute_module(f"edgeml.jetson.{name}", module_args=arguments, task_vars=self.variables)
+        answer = self._call_in_turn(name, arguments)
         self.result["changed"] |= bool(answer.get("changed"))
         for key in ("diff", "changes", "warnings"):
             if answer.get(key):
@@ -88,7 +171,7 @@ class BoardAction(ActionBase):
         if answer.get("ansible_facts"):
             self.result.setdefault("ansible_facts", {}).update(answer["ansible_facts"])
         if answer.get("failed"):
-            raise Refusal("\n".join(str(answer[key]) for key in ("msg", "module_stderr") if answer.get(key)))
+            raise Refusal(failure_reason(name, answer))
         return {key: plain(value) for key, value in answer.items() if key != "invocation"}
 
     def python_archive(self) -> File:

@@ -1,0 +1,7 @@
+"""Runs the module in its turn."""
+
+from ..plugin_utils._module_action import ModuleAction
+
+
+class ActionModule(ModuleAction):
+    module = "_cuda_setup"
