@@ -13,6 +13,7 @@ from ..module_utils._hashes import file_sha256
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._build_inspection import inspect_result
 from ..plugin_utils._build_plan import environment_plan, job, place_of
+from ..plugin_utils._carrier import fetch
 from ..plugin_utils._election import elect, pending_builds
 from ..plugin_utils._explain import explain
 from ..plugin_utils._installer import Installer
@@ -119,7 +120,7 @@ class ActionModule(BoardAction):
         with self.store.workspace(self.build.key) as folder:
             path = folder / "result"
             for result in results[:1]:
-                self._connection.fetch_file(result["path"], str(path))
+                fetch(self._connection, result["path"], path)
                 if file_sha256(str(path)) != result["sha256"]:
                     raise Refusal(f"{self.build.title} was damaged on its way from the board. Run again.")
             try:
