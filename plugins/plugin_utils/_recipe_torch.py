@@ -34,13 +34,13 @@ _SERIES = {
     "2.2": _Series(2, ("3.8", "3.12"), ("11.0", "12.3"), "9.4", "3.18", "<70"),
     "2.3": _Series(1, ("3.8", "3.12"), ("11.0", "12.4"), "9.4", "3.18", "<80"),
     "2.4": _Series(1, ("3.8", "3.12"), ("11.0", "12"), "9.4", "3.18", "<80"),
-    "2.5": _Series(1, ("3.9", "3.13"), ("11.0", "12"), "9.4", "3.18", "<80"),
-    "2.6": _Series(0, ("3.9", "3.13"), ("11.0", "12"), "9.4", "3.18", "<80"),
-    "2.7": _Series(1, ("3.9", "3.13"), ("11.0", "12"), "9.4", "3.18", "<80"),
-    "2.8": _Series(0, ("3.9", "3.13"), ("11.0", "12"), "9.4", "3.27", ">=70.1,<80"),
-    "2.9": _Series(1, ("3.10", "3.14"), ("12.0", "13"), "9.4", "3.27", ">=70.1,<80"),
-    "2.10": _Series(0, ("3.10", "3.14"), ("12.0", "13"), "9.4", "3.27", ">=70.1,<82"),
-    "2.11": _Series(0, ("3.10", "3.14"), ("12.0", "13"), "9.4", "3.27", ">=70.1,<82"),
+    "2.5": _Series(1, ("3.9", "3.13"), ("11.8", "12"), "9.4", "3.18", "<80"),
+    "2.6": _Series(0, ("3.9", "3.13"), ("11.8", "12"), "9.4", "3.18", "<80"),
+    "2.7": _Series(1, ("3.9", "3.13"), ("11.8", "12"), "9.4", "3.18", "<80"),
+    "2.8": _Series(0, ("3.9", "3.13"), ("11.8", "12"), "9.4", "3.27", ">=70.1,<80"),
+    "2.9": _Series(1, ("3.10", "3.14"), ("12.0", "13.0"), "9.4", "3.27", ">=70.1,<80"),
+    "2.10": _Series(0, ("3.10", "3.14"), ("12.4", "13"), "9.4", "3.27", ">=70.1,<82"),
+    "2.11": _Series(0, ("3.10", "3.14"), ("12.4", "13"), "9.4", "3.27", ">=70.1,<82"),
     "2.12": _Series(1, ("3.10", "3.14"), ("12.6", "13"), "9.4", "3.27", ">=70.1,<82"),
 }
 _RELEASES = [f"{name}.{patch}" for name, series in _SERIES.items() for patch in range(series.last_patch + 1)]
@@ -85,10 +85,10 @@ _SETTINGS = {
     # What the builder happens to have must not become a need of the other boards. Gloo serves torch.distributed.
     "USE_MPI": "0",
     "USE_NUMA": "0",
+    "BUILD_IGNORE_SVE_UNAVAILABLE": "1",  # Or a compiler without SVE stops the configure step.
 }
 _UP_TO_JETPACK_5 = {"USE_QNNPACK": "0", "USE_PYTORCH_QNNPACK": "0"}
 _FROM_JETPACK_6 = {
-    "USE_PRIORITIZED_TEXT_FOR_LD": "1",
     "USE_NATIVE_ARCH": "0",
     "USE_FBGEMM": "0",
     "USE_CUDSS": "0",
@@ -173,8 +173,10 @@ def _edits(release: str, platform: Platform) -> list[Edit]:
 def _variables(release: str, platform: Platform, with_magma: bool) -> dict[str, str]:
     variables = {**_SETTINGS, "PYTORCH_BUILD_VERSION": release, "USE_MAGMA": str(int(with_magma))}
     variables |= _UP_TO_JETPACK_5 if numbers(platform.l4t) < (36,) else _FROM_JETPACK_6
-    if platform.capability == "8.7":
-        variables["BUILD_IGNORE_SVE_UNAVAILABLE"] = "1"
+    if numbers(platform.l4t) >= (36,) and numbers(release) >= (2, 5):  # 2.4 would pass its linker script twice.
+        variables["USE_PRIORITIZED_TEXT_FOR_LD"] = "1"
+    if numbers(platform.cuda) < (11, 6):  # Its kernels do not compile with an older nvcc.
+        variables["USE_FLASH_ATTENTION"] = "0"
     if with_magma:
         variables["MAGMA_HOME"] = "{work}/magma"
     return variables
