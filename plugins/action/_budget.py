@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from ..module_utils._errors import Refusal
 from ..module_utils._swap_scan import Swap
 from ..plugin_utils._action import BoardAction
+from ..plugin_utils._apt_bundle import ensure_apt
 from ..plugin_utils._budget import needs, refuse_lack_of_memory, refuse_shortfall, reserve_beside, room_after_swap
+from ..plugin_utils._cuda_plan import with_runtime_alone
 from ..plugin_utils._election import elect, pending_builds
 from ..plugin_utils._plan_result import handed_on
 
@@ -21,12 +24,25 @@ class ActionModule(BoardAction):
             own += [line] if builder == self.board or not kind[builder]["fits"] else []
         return own
 
-    def act(self) -> dict[str, Any]:
-        earlier = self.registered("__jetson")
+    def _simulate_apt(self, plan: dict[str, Any]) -> dict[str, Any] | None:
+        """None where apt cannot install that."""
+        wishes = {
+            "names": [*plan["cuda"]["apt"], *plan["apt"], *plan["build_apt"]],
+            "optional": plan["cuda"]["optional_apt"],
+        }
+        check_mode, self._task.check_mode = self._task.check_mode, True
+        try:
+            return ensure_apt(self, lock_timeout=plan["apt_lock_timeout"], **wishes)
+        except Refusal:
+            return None
+        finally:
+            self._task.check_mode = check_mode
+            self.result = {"changed": False}
+
+    def _reserve(self, earlier: dict[str, Any], apt: dict[str, Any], own: list[dict[str, Any]]) -> int:
+        """What the swap file must leave free, on a board where all of it fits."""
         plan, survey = earlier["plan"], earlier["knowledge"]["survey"]
-        files, own = list(earlier["knowledge"]["files"].values()), self._own_builds(plan["builds"])
-        plan["swap"]["build"] = any(line["kind"] == "torch" for line in own)
-        wanted = needs(plan, files, earlier["apt"] or self.registered("__jetson_apt"), survey["staged_bytes"], own)
+        wanted = needs(plan, list(earlier["knowledge"]["files"].values()), apt, survey["staged_bytes"], own)
         room, reserve = survey["room"], 0
         if survey["storage"]["swap"]:
             swap = Swap.from_data(survey["storage"]["swap"])
@@ -35,4 +51,26 @@ class ActionModule(BoardAction):
             room = room_after_swap(swap, wish, room)
             refuse_lack_of_memory(own, swap, wish)
         refuse_shortfall(wanted, room)
-        return {**handed_on(earlier), "cleared": True, "reserve": reserve}
+        return reserve
+
+    def act(self) -> dict[str, Any]:
+        earlier = self.registered("__jetson")
+        plan, own = earlier["plan"], self._own_builds(earlier["plan"]["builds"])
+        plan["swap"]["build"] = any(line["kind"] == "torch" for line in own)
+        cleared = {**handed_on(earlier), "cleared": True}
+        try:
+            return {
+                **cleared,
+                "reserve": self._reserve(earlier, earlier["apt"] or self.registered("__jetson_apt"), own),
+            }
+        except Refusal:
+            smaller = with_runtime_alone(plan)
+            if not (smaller and (apt := self._simulate_apt(smaller))):
+                raise
+        reserve = self._reserve(earlier, apt, own)
+        note = (
+            f"The whole CUDA {plan['cuda']['version']} toolkit does not fit, so this board gets its runtime alone. "
+            "torch needs no more, but there is no nvcc: a later build needs room for the rest."
+        )
+        self.warn(note)
+        return {**cleared, "plan": smaller, "reserve": reserve, "jetson_report": {"notes": [note]}}

@@ -15,6 +15,27 @@ def toolkit_package(version: str) -> str:
     return f"cuda-toolkit-{version.replace('.', '-')}"
 
 
+def _runtime_packages(version: str, toolkit: Mapping[str, Any]) -> list[str]:
+    """Those that the toolkit lacks. A whole one has CUPTI, though not always beside its other libraries."""
+    lacking = [name for name, libraries in _LIBRARIES.items() if libraries - set(toolkit["libraries"])]
+    if (lacking or not toolkit.get("nvcc", True)) and "libcupti" not in toolkit["libraries"]:
+        lacking.append("cuda-cupti")
+    return [f"{name}-{version.replace('.', '-')}" for name in lacking]
+
+
+def with_runtime_alone(plan: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The board's plan without the toolkit's compilers and tools. None where it installs none, or needs them."""
+    cuda = plan["cuda"]
+    toolkit = toolkit_package(cuda["version"] or "")
+    is_needed = plan["builds"] or toolkit in [*plan["apt"], *plan["build_apt"]] or not numbers(plan["recipe"]["cuda"])
+    if is_needed or toolkit not in cuda["apt"]:
+        return None
+    libraries, *others = _runtime_packages(cuda["version"], {"libraries": []})
+    apt = [libraries if name == toolkit else name for name in cuda["apt"]]
+    optional = [*others, *cuda["optional_apt"]]
+    return {**plan, "cuda": {**cuda, "apt": apt, "optional_apt": optional, "is_runtime_alone": True}}
+
+
 def cudnn_headers_package(major: str, cuda: str) -> str:
     return _cudnn_package(major, cuda).replace(major, f"{major}-dev", 1)
 
@@ -45,8 +66,7 @@ def plan_cuda(
     if version not in toolkits:
         plan["apt"].append(toolkit_package(version))
     elif linked:
-        lacking = [name for name, libraries in _LIBRARIES.items() if libraries - set(toolkits[version]["libraries"])]
-        plan["optional_apt"] += [f"{name}-{suffix}" for name in lacking]
+        plan["optional_apt"] += _runtime_packages(version, toolkits[version])
     # The driver comes with L4T. A newer toolkit brings one of its own, which a new major release cannot do without.
     if stock and numbers(version) > numbers(stock.cuda):
         plan["compat"] = True

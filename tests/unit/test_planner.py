@@ -80,7 +80,7 @@ def test_an_environment_changes_hands_only_on_request():
 
 def test_a_slim_toolkit_is_completed():
     plan = plan_cuda("12.6", "9", None, facts_of(), {"12.6": {"libraries": ["libcudart"]}})
-    assert (plan["apt"], plan["optional_apt"]) == ([], ["cuda-libraries-12-6", "cuda-nvtx-12-6"])
+    assert (plan["apt"], plan["optional_apt"]) == ([], ["cuda-libraries-12-6", "cuda-nvtx-12-6", "cuda-cupti-12-6"])
 
 
 def test_the_wheel_is_sent_under_a_name_that_agrees_with_its_metadata():

@@ -602,7 +602,7 @@ entries:
       urls:
         - https://github.com/ultralytics/assets/releases/download/v0.0.0/torchvision-0.20.0a0+afc54f7-cp310-cp310-linux_aarch64.whl
       sha256: e7c1f76f2eb085eff8284cc71f0198d79b6bd1360646b7298f0a2b7103096dc0
-    apt: [libopenblas-dev, libjpeg-dev, libpng-dev, libwebp-dev]
+    apt: [libopenblas-dev, libjpeg-dev, libpng-dev, libwebp7]
     libraries: [*cusparselt]
     constraints: ["numpy<2"]
     notes:
