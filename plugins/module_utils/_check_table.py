@@ -5,12 +5,13 @@ import warnings
 from typing import Any, Callable, Dict, List, NamedTuple, Tuple
 
 from ._check_build import OPENBLAS_NAN, import_torch, magma, openblas, openblas_is_faulty, start_gpu
+from ._check_memory import cuda_packages_from_pip, release_page_cache
 from ._check_numbers import convolution, fp16_convolution, functions, linalg, matmul, numpy, training, upsampling
 from ._check_tools import MAX_TEXT, Bench, Verdict, WrongNumbers, error_text
 from ._check_vision import image_decoding, import_torchvision, mobilenet, nms
 
 TORCH, VISION, GPU = "import_torch", "import_torchvision", "start_gpu"
-IMPORT_FIRST = "import_first"
+IMPORT_FIRST, RELEASE_CACHE = "import_first", "release_cache"  # Steps that are not checks.
 
 
 class Check(NamedTuple):
@@ -48,6 +49,9 @@ def _attempt(name: str, facts: Dict[str, Any], modules: List[str]) -> None:
         for module in modules:
             importlib.import_module(module)
         return
+    if name == RELEASE_CACHE:
+        release_page_cache(facts)
+        return
     check = CHECKS[name]
     try:
         check.function(Bench(check.device, facts))
@@ -72,4 +76,6 @@ def run_check(name: str, facts: Dict[str, Any], modules: List[str]) -> Dict[str,
     said = [f"UserWarning: {each.message}" for each in caught if each.category is UserWarning]
     notes = "\n".join(sorted({text for text in said if "deprecated" not in text}))[:MAX_TEXT]
     reason = f"{verdict.reason}\n{notes}".strip()
+    if "CUBLAS_STATUS" in reason and cuda_packages_from_pip():
+        reason += f"\nCUDA libraries from pip are installed: {', '.join(cuda_packages_from_pip())}"
     return {"status": verdict.status, "reason": reason, "known_failure": verdict.known_failure, "facts": facts}

@@ -8,16 +8,17 @@ import tempfile
 import time
 from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set
 
-from . import _check_build, _check_numbers, _check_table, _check_tools, _check_vision
+from . import _check_build, _check_memory, _check_numbers, _check_table, _check_tools, _check_vision
 from ._account import Account
-from ._check_table import CHECKS, GPU, IMPORT_FIRST, run_check
+from ._changes import read_text
+from ._check_table import CHECKS, GPU, IMPORT_FIRST, RELEASE_CACHE, run_check
 from ._child import require_python
 from ._errors import Refusal
 from ._strays import ending_strays
 from ._worker import Worker
 
 MAX_NAMES, MAX_NAME_LENGTH, MAX_TIMEOUT = 100, 200, 86400
-SOURCES = (_check_tools, _check_build, _check_numbers, _check_vision, _check_table)
+SOURCES = (_check_tools, _check_build, _check_memory, _check_numbers, _check_vision, _check_table)
 FACTS = (
     *("version", "path", "torchvision", "cuda", "cudnn", "gpu", "gpu_arch", "gpu_archs"),
     *("magma", "magma_library", "openblas", "openblas_core"),
@@ -27,6 +28,10 @@ CACHE_VARIABLES = (
     *("TMPDIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH"),
     *("PYTORCH_KERNEL_CACHE_PATH", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR"),
 )
+MEMINFO = "/proc/meminfo"
+AMPLE_FREE_KB = 2 << 20  # Starting CUDA and cuDNN can take over 1 GB.
+_FAILED_ALLOCATION = re.compile(r"out of memory|ALLOC_FAILED|NVML_SUCCESS == r|NvMapMem\w*Alloc", re.IGNORECASE)
+_KEPT_LINES = 6
 
 
 class Result(NamedTuple):
@@ -64,6 +69,20 @@ def select(asked: Sequence[str], has_imports: bool) -> List[str]:
     return [name for name in CHECKS if name in chosen]
 
 
+def _has_memory_to_spare() -> bool:
+    """Free memory, and not what is "available": that counts the page cache."""
+    free = re.search(r"^MemFree:\s*(\d+)", read_text(MEMINFO) or "", re.MULTILINE)
+    return bool(free and int(free.group(1)) >= AMPLE_FREE_KB)
+
+
+def _with_output(reason: Optional[str], output: str) -> str:
+    """The driver prints its side of a failure, often well before the end, and raises none of it."""
+    lines = [line[:300] for line in dict.fromkeys(map(str.strip, output.splitlines())) if line]
+    drivers = [line for line in lines if re.search(r"Nv(Map|Rm)", line)]
+    kept = dict.fromkeys([*drivers[:_KEPT_LINES], *lines[-_KEPT_LINES:]])
+    return "\n".join([reason or "", *(line for line in kept if line not in (reason or ""))])
+
+
 class Session:
     """Checks share one process until it dies or can no longer be trusted."""
 
@@ -90,19 +109,21 @@ class Session:
         if outcome.answer is None:
             self.close()
             cause = "process-killed-out-of-memory" if outcome.signal == "SIGKILL" else None
-            return Result("failed", outcome.problem, cause, seconds)
+            return Result("failed", _with_output(outcome.problem, outcome.output), cause, seconds)
         self._done_here.add(name)
         facts = outcome.answer.pop("facts")
         if IMPORT_FIRST not in self._done_here:
             self.facts = facts
         result = Result(seconds=seconds, **outcome.answer)
+        if result.status == "failed" or (name == GPU and result.status == "skipped"):
+            result = result._replace(reason=_with_output(result.reason, outcome.output))
         if result.status == "failed" and self._spoils_process(name, result.reason or ""):
             self.close()
         return result
 
     def _spoils_process(self, name: str, reason: str) -> bool:
         """After many CUDA errors, every later call in the process fails too."""
-        if IMPORT_FIRST in self._done_here:
+        if IMPORT_FIRST in self._done_here or name not in CHECKS:
             return True
         return CHECKS[name].device == "cuda" or bool(re.search(r"CUDA error|cuda runtime error", reason))
 
@@ -137,7 +158,17 @@ class Session:
 
     def run(self, name: str) -> None:
         run = self._run_after_imports if CHECKS[name].after_imports else self._run_shared
-        self.results[name] = self._blocked(name) or run(name)
+        blocked, before = self._blocked(name), dict(self.results)
+        uses_gpu = not blocked and CHECKS[name].device == "cuda"
+        if uses_gpu and name == GPU and self.facts["cuda"] and not _has_memory_to_spare():
+            self._ask(RELEASE_CACHE)
+        self.results[name] = blocked or run(name)
+        failures = [each for key, each in self.results.items() if each is not before.get(key) and not each.worked]
+        if uses_gpu and any(_FAILED_ALLOCATION.search(each.reason or "") for each in failures):
+            self.close()
+            self._ask(RELEASE_CACHE)
+            self.results = before
+            self.results[name] = run(name)
 
 
 @contextlib.contextmanager

@@ -97,7 +97,10 @@ def _matches(failure: Failure, pasted: Pasted, board: _Board) -> dict[int, int]:
 
 def _support(failure: Failure, pasted: Pasted, board: _Board) -> int:
     typical_board = "likelier_on" in failure and board.is_known_to_meet(failure["likelier_on"])
-    return CLUE_WEIGHT * _mentions(pasted, failure.get("clues", [])) + BOARD_WEIGHT * typical_board
+    return (
+        CLUE_WEIGHT * _mentions(pasted, [*failure.get("clues", []), *failure.get("proof", [])])
+        + BOARD_WEIGHT * typical_board
+    )
 
 
 def _advice(failure: Failure, board: _Board) -> dict[str, str]:
@@ -108,9 +111,14 @@ def _advice(failure: Failure, board: _Board) -> dict[str, str]:
     return {"id": failure["id"], "cause": failure["cause"], "fix": fix}
 
 
-def explain(text: Any, facts: Any = None) -> list[dict[str, str]]:
+def explain(text: Any, facts: Any = None, is_from_a_check: bool = False) -> list[dict[str, str]]:
+    """A check has looked at the board, so where its text lacks a cause's proof, that cause is ruled out."""
     board, pasted, failures = _Board(facts), read(text), known_failures()
-    matches = {name: _matches(failure, pasted, board) for name, failure in failures.items()}
+    matches = {
+        name: _matches(failure, pasted, board)
+        for name, failure in failures.items()
+        if not (is_from_a_check and "proof" in failure and not _mentions(pasted, failure["proof"]))
+    }
     accounted_for = {
         end
         for name, weights in matches.items()

@@ -22,7 +22,7 @@ class Finding(NamedTuple):
         if self.status in ALARMS:
             causes = [known_failure(self.cause, facts)] if self.cause else []
             text = (self.reason or "")[-_EXPLAINED_CHARACTERS:]
-            causes += [other for other in explain(text, facts) if other["id"] != self.cause]
+            causes += [other for other in explain(text, facts, is_from_a_check=True) if other["id"] != self.cause]
         return {
             "name": self.name,
             "status": self.status,

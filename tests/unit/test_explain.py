@@ -345,7 +345,7 @@ def test_the_data_is_well_formed():
     sections = yaml.safe_load(FAILURES_FILE.read_text(encoding="utf-8"))
     assert sum(map(len, sections.values())) == len(FAILURES), "An id is used twice."
     assert REPORTED.keys() <= FAILURES.keys()
-    optional = {"patterns", "clues", "unless", "only_on", "likelier_on", "fallback", "notes", "core"}
+    optional = {"patterns", "clues", "proof", "unless", "only_on", "likelier_on", "fallback", "notes", "core"}
     for name, failure in FAILURES.items():
         assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", name)
         assert failure.keys() - optional == {"id", "section", "cause", "fix"}, name

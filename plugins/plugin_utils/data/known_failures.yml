@@ -4,6 +4,7 @@
 # patterns     Phrases, listed under sure (the message means this), likely (its usual cause) or possible.
 #              One with conditions of its own is {text, only_on}. An entry without any is looked up by id.
 # clues        Phrases that, elsewhere in the text, make this cause likelier. Those under "unless" rule it out.
+# proof        Clues that a check adds to its text where the board bears the cause out. Without one, no check names it.
 # only_on      Conditions that rule it out on a board known not to meet them.
 # likelier_on  Conditions that make it likelier on a board known to meet them.
 # fallback     It is named only for a message that has no other sure or likely cause.
@@ -17,6 +18,78 @@
 #
 # A phrase is matched by its letters and digits alone, in any case. {a|b} is either, <n> is a number or nothing, <word>
 # is up to 40 letters and ... is up to 400. ^ starts a line, $ ends one, and a final ' ends a word.
+
+Reaching a board:
+  - id: board-does-not-answer
+    patterns:
+      sure:
+        - "{via|over} ssh: ... {No route to host|Network is unreachable|Host is down}"
+        - "{via|over} ssh: ... port <n>: {Connection|Operation} timed out"
+    cause: Nothing answers at this address. The board is off, still booting or on another network, or its address has changed.
+    fix: >-
+      Check its power and its cable or Wi-Fi, and that the inventory has the address that `ip address` shows on the
+      board. 192.168.55.1 answers only on the computer that the board's USB cable is plugged into. Then run again.
+
+  - id: ssh-not-served
+    patterns:
+      sure:
+        - "{via|over} ssh: ... port <n>: Connection refused"
+        - "{via|over} ssh: ... {kex_exchange_identification|during banner exchange}"
+    cause: >-
+      Something has this address, but no SSH server answers on this port. The board may still be booting or waiting in
+      its first-boot setup, or the address may now be another machine's.
+    fix: >-
+      Finish the first-boot setup, or wait a minute, and run again. Otherwise check ansible_host and ansible_port, and
+      on the board run `sudo systemctl enable --now ssh`.
+
+  - id: board-name-unknown
+    patterns:
+      sure: ["{via|over} ssh: ... Could not resolve hostname"]
+    cause: The controller finds no address for this name. A name that ends in .local is known only while its board is on.
+    fix: Correct the name in the inventory, or give the board's address there as ansible_host.
+
+  - id: ssh-login-refused
+    patterns:
+      sure:
+        - "{via|over} ssh: ... Permission denied ({publickey|password|keyboard-interactive|gssapi}"
+        - "{via|over} ssh: ... Too many authentication failures"
+        - "Invalid/incorrect password: Permission denied"
+    unless: [man-in-the-middle]
+    cause: The board refused the login. The user is wrong, or the key or password is; SSH does not tell which.
+    fix: >-
+      Set ansible_user to the user that was made at the board's first boot. Give that user your key with `ssh-copy-id
+      USER@BOARD`, or name the right key in ansible_ssh_private_key_file (it must have mode 600), or log in by password
+      with -k. If your agent holds many keys, also set ansible_ssh_common_args to `-o IdentitiesOnly=yes`.
+
+  - id: ssh-host-key-changed
+    patterns:
+      sure:
+        - "{via|over} ssh: ... REMOTE HOST IDENTIFICATION HAS CHANGED"
+        - "{via|over} ssh: ... has changed and you have requested strict checking"
+        - "{via|over} ssh: ... is disabled to avoid man-in-the-middle attacks"
+    cause: >-
+      The host key is not the one that this address had before. The board was reflashed, or another machine has the
+      address: every Jetson on USB is 192.168.55.1. Someone could also be intercepting the connection.
+    fix: >-
+      If you expect the change, forget the old key with the `ssh-keygen -R` command that ssh prints, or with
+      `ssh-keygen -R ADDRESS`. Log in once with ssh to accept the new key, and run again.
+
+  - id: ssh-host-key-unknown
+    patterns:
+      sure: ["{via|over} ssh: ... Host key verification failed"]
+    unless: [has changed and you have requested strict checking]
+    cause: The controller has not seen this board's host key before, and it was not accepted.
+    fix: Log in once with `ssh USER@BOARD`, accept the key, and run again.
+
+  - id: ssh-connection-lost
+    fallback: true
+    patterns:
+      likely:
+        - "{via|over} ssh: ... {closed by remote host|Connection reset by|Broken pipe|not responding}"
+        - "{via|over} ssh: ... connection to <word> closed"
+    unless: [kex_exchange_identification]
+    cause: The connection broke during the run. The board lost its network or its power, or was restarted.
+    fix: Run again once it answers; the run takes up its work. If this recurs under load, suspect the power supply.
 
 Space, memory and power:
   - id: disk-full
@@ -68,15 +141,17 @@ Space, memory and power:
   - id: l4t-36-4-7-allocation-regression
     patterns:
       likely: ["NvMapMemAllocInternalTagged: <n> error 12", "NvMapMemHandleAlloc: error 0"]
-      possible: [NVML_SUCCESS == r INTERNAL ASSERT FAILED]
+      possible: [NVML_SUCCESS == r INTERNAL ASSERT FAILED, CUBLAS_STATUS_ALLOC_FAILED]
     only_on: {l4t: ==36.4.7}
     likelier_on: {l4t: ==36.4.7}
     cause: >-
-      Owners report that L4T 36.4.7 refuses large GPU allocations while memory is free. A routine system
-      update of 36.4 installs it. On any other, the same NvMap lines mean a real shortage.
+      Owners report that L4T 36.4.7 refuses GPU allocations while memory is available: large ones, and small ones too
+      while the page cache is full. A routine system update of 36.4 installs it. On any other, the same NvMap lines
+      mean a real shortage.
     fix: >-
       Move the board to L4T 36.5 (JetPack 6.2.2) while you can reach it; the collection never upgrades L4T. That cured
-      most, though not all, of one owner's failures. Until then, load smaller models.
+      most, though not all, of one owner's failures. Until then, load smaller models, and just before that run
+      `sync; echo 3 | sudo tee /proc/sys/vm/drop_caches`.
 
   - id: nvml-assert-masks-allocation-failure
     patterns:
@@ -738,6 +813,7 @@ Shared libraries:
   - id: pip-cuda-libs-shadow-jetpack
     patterns:
       likely: ["CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate"]
+    proof: [CUDA libraries from pip are installed]
     only_on: {l4t: ">=36,<38"}
     cause: >-
       On JetPack 6, CUDA libraries that pip brought in with another package are loaded in place of JetPack's, and do
@@ -745,6 +821,17 @@ Shared libraries:
     fix: >-
       If `python -m pip list` shows nvidia-cublas-cu12 or nvidia-cuda-nvrtc-cu12, uninstall them, and install what
       wanted them with `--no-deps`. Keep such packages on JetPack 7, whose torch needs its own.
+
+  - id: cudnn-sublibrary-from-the-system
+    patterns:
+      sure: [CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH]
+    cause: >-
+      Parts of two cuDNN releases are loaded together. The cuDNN 9.20 that pip installs with torch lacks
+      libcudnn_engines_tensor_ir, and takes that from the system's cuDNN where there is one, as on JetPack 7.
+    fix: >-
+      Set jetson_pytorch_version to 2.11.0, whose cuDNN is older, and run site.yml. To keep this torch, remove the
+      system's cuDNN if nothing else on the board needs it; `dpkg -S libcudnn_engines_tensor_ir` names its package.
+      If LD_LIBRARY_PATH names a cuDNN of your own, take that out first.
 
   - id: static-tls-block
     patterns:
@@ -833,7 +920,11 @@ Shells, services and containers:
       and Docker 28 needs iptable_raw for a container's network. A daemon that is merely stopped looks the same.
     fix: >-
       Read `journalctl -u docker`. If the daemon fails on iptables, run `sudo update-alternatives --set iptables
-      /usr/sbin/iptables-legacy` and restart it. For the raw table no cure is confirmed; try a Docker before 28.
+      /usr/sbin/iptables-legacy` and restart it. The raw table has three cures. Give `docker run` and `docker build`
+      the option `--network host`. Or install docker-ce and docker-ce-cli 27.5.1 from Docker's own repository, and hold
+      them with `apt-mark hold`. Or, from Docker 28.0.2, run `sudo systemctl edit docker`, add
+      `Environment="DOCKER_INSECURE_NO_IPTABLES_RAW=1"` under `[Service]` and restart it; other machines on the
+      network can then reach ports that are published on 127.0.0.1.
 
   - id: ansible-too-new-for-board-python
     patterns:

@@ -132,6 +132,9 @@ libcudss-missing:
 pip-cuda-libs-shadow-jetpack:
   first:
     - "RuntimeError: CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"
+cudnn-sublibrary-from-the-system:
+  first:
+    - "RuntimeError: CUDNN_BACKEND_TENSOR_DESCRIPTOR cudnnFinalize failedptrDesc->finalize() cudnn_status: CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH"
 nvpl-missing:
   first:
     - "libnvpl_lapack_lp64_gomp.so.0: cannot open shared object file"
