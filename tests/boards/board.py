@@ -7,12 +7,14 @@ import time
 import uuid
 
 from tests.boards import BUILD, podman, run, write_tree
-from tests.boards.images import LABEL, LIMITS, image
+from tests.boards.images import LABEL, LIMITS, SILENCE, image
 from tests.boards.models import MODELS
 
 STATE = BUILD / "boards"
 KEY = STATE / "id_ed25519"
-SSH_OPTIONS = ("-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null", "-oLogLevel=ERROR")
+ANY_HOST_KEY = ("-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null", "-oLogLevel=ERROR")
+# For a test's own commands. Ansible logs in without the last, and is greeted.
+SSH_OPTIONS = (*ANY_HOST_KEY, f"-oSetEnv={SILENCE}=1")
 TRUST_STORE = "/etc/ssl/certs/ca-certificates.crt"
 
 # Everything but what a login, sudo or Ansible itself leaves behind.
@@ -37,7 +39,7 @@ def login(user="jetson"):
     return {
         "ansible_user": user,
         "ansible_ssh_private_key_file": str(KEY),
-        "ansible_ssh_common_args": " ".join(SSH_OPTIONS),
+        "ansible_ssh_common_args": " ".join(ANY_HOST_KEY),
     }
 
 

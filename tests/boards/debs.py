@@ -69,7 +69,7 @@ def build_repository(folder, model):
 
     library = f"/opt/python/lib/python{model.python}"
     for package, module in (("python3-distutils", "distutils"), ("python3-venv", "venv")):
-        restore = f"[ ! -e /opt/python/withheld/{module} ] || mv /opt/python/withheld/{module} {library}/"
+        restore = f"[ ! -e /opt/python/withheld/{module} ] || cp -a /opt/python/withheld/{module} {library}/"
         build_deb(folder, package, f"1:{model.python}", postinst=restore)
     opencv = "4.5.4" if int(major) < 36 else "4.8.0"
     cv2 = {"__init__.py": CV2_LOADER, "native/cv2.py": f"__version__ = '{opencv}'\n"}

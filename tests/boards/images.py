@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tests.boards import BUILD, podman, run, write_tree
 from tests.boards.debs import build_repository
+from tests.boards.desktop import add_desktop_packages
 from tests.boards.models import MODELS
 
 LABEL = "edgeml.jetson.simulated"
@@ -14,11 +15,15 @@ BASE_PACKAGES = "systemd,systemd-sysv,dbus,openssh-server,sudo,ca-certificates,e
 SUDO_PASSWORD = "simulated"
 # Left alone, podman asks for higher limits than some machines have.
 LIMITS = ("--ulimit", "nofile=4096:4096", "--ulimit", "nproc=4096:4096")
-RECIPE = [Path(__file__).with_name(name) for name in ("images.py", "debs.py", "models.py", "pythons.py")]
+RECIPE = [Path(__file__).with_name(name) for name in ("images.py", "debs.py", "desktop.py", "models.py", "pythons.py")]
+# A login over SSH prints a line, which breaks sftp and scp. Only a test's own look at a board asks for silence.
+SILENCE = "LC_NO_GREETING"
+GREETING = "Welcome to the robot"
 
 FIRST_BOOT = f"""
 echo 'deb [trusted=yes] file:/srv/vendor ./' > /etc/apt/sources.list.d/vendor.list
 echo 'Acquire::Languages "none";' > /etc/apt/apt.conf.d/languages
+sed -i '1i [ -z "$SSH_CONNECTION" ] || [ -n "${SILENCE}" ] || echo {GREETING}' /etc/skel/.bashrc
 groupadd -f --system render
 useradd --create-home --shell /bin/bash --groups sudo jetson
 useradd --create-home --shell /bin/bash --groups sudo owner
@@ -40,13 +45,13 @@ def _exists(tag):
     return podman("image", "exists", tag, check=False).returncode == 0
 
 
-def _base_image(arch):
-    tag = _tag(f"base-{arch}", BASE_PACKAGES)
+def _base_image(arch, debian):
+    tag = _tag(f"base-{debian}-{arch}", BASE_PACKAGES)
     if not _exists(tag):
         with tempfile.TemporaryDirectory() as folder:
             tar = Path(folder, "root.tar")
             options = ("--variant=apt", "--skip=check/qemu", f"--arch={arch}", f"--include={BASE_PACKAGES}")
-            run("mmdebstrap", *options, "bookworm", tar)
+            run("mmdebstrap", *options, debian, tar)
             podman("import", "--arch", arch, "--change", f"LABEL={LABEL}=1", tar, tag)
     return tag
 
@@ -57,11 +62,16 @@ def _add_system_python(root, model):
     platform = {"amd64": "linux-64", "arm64": "linux-aarch64"}[model.arch]
     installer = (BUILD / "venv/tools/bin/python", Path(__file__).with_name("pythons.py"))
     run(*installer, model.python, prefix, "--platform", platform, "--final-folder", "/opt/python")
+    add_desktop_packages(prefix, model)
     library = prefix / f"lib/python{model.python}"
     shutil.rmtree(library / "ensurepip")
     (prefix / "withheld").mkdir()
     for module in {"3.6": ["distutils"], "3.8": ["distutils", "venv"]}.get(model.python, []):
         shutil.move(library / module, prefix / "withheld")
+    if (prefix / "withheld/distutils").exists():  # Ubuntu keeps this much of it, and pandas needs no more.
+        (library / "distutils").mkdir()
+        for name in ("__init__.py", "version.py"):
+            shutil.copy2(prefix / "withheld/distutils" / name, library / "distutils")
     if model.python == "3.6":
         uv = BUILD / "venv/tools/bin/uv"
         run(uv, "pip", "install", "--link-mode=copy", "--target", library / "site-packages", "pip==9.0.1")
@@ -74,7 +84,7 @@ def image(name):
     if _exists(tag):
         return tag
     print(f"Building the simulated {name}", flush=True)
-    base = _base_image(model.arch)
+    base = _base_image(model.arch, model.debian)
     with tempfile.TemporaryDirectory() as folder:
         root = write_tree(folder, {"first-boot": "#!/bin/sh -e\n" + FIRST_BOOT + "rm /first-boot\n"})
         root.chmod(0o755)

@@ -1,6 +1,6 @@
 """The kinds of simulated board. The strings are those of real boards; see tests/unit/data/captures.yml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,7 @@ class Model:
     compatible: tuple
     preinstalled: tuple = ()
     arch: str = "amd64"
+    debian: str = "bookworm"
 
 
 MODELS = {
@@ -45,3 +46,8 @@ MODELS = {
         arch="arm64",
     ),
 }
+# JetPack 7 at native speed.
+MODELS["thor-x86"] = replace(MODELS["thor"], arch="amd64")
+# Older and newer apt, systemd and util-linux.
+MODELS["xavier-debian11"] = replace(MODELS["xavier"], debian="bullseye")
+MODELS["orin-debian13"] = replace(MODELS["orin"], debian="trixie")
