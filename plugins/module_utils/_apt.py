@@ -10,12 +10,14 @@ from typing import Any, Dict, Iterator, List, Optional, Sequence, Tuple
 from urllib.parse import quote
 
 from . import _apt_rules as rules
+from . import _apt_sources as sources
 from ._addresses import without_secrets
 from ._apt_lock import Patience
 from ._changes import Changes, read_text, write_atomically
 from ._child import Finished, run_command
 from ._errors import Refusal, last_lines
 from ._filesystems import room_at
+from ._network_faults import clock_advice, network_advice
 from ._wheel_size import megabytes
 
 # What an install was asked for, for as long as it runs.
@@ -46,6 +48,8 @@ _ONLY_SOURCE = """
 Dir::Etc::sourcelist "{folder}/sources.list";
 Dir::Etc::sourceparts "{folder}/nothing";
 """
+# apt's own patience adds up to minutes for a source that is silent.
+_BRISK = {"Acquire::http::Timeout": 10, "Acquire::Retries": 1}
 _CHECK_THE_SOURCES = (
     "Check its network and clock, and that Ubuntu's universe and NVIDIA's sources "
     "(/etc/apt/sources.list.d/nvidia-l4t-apt-source.list) are enabled."
@@ -90,15 +94,41 @@ class Apt:
         self.patience = patience
         self.options = options
         self.update_errors = ""
+        self.unreached: Dict[str, str] = {}
 
-    def update(self) -> None:
+    def update(self, *options: str) -> None:
         """A source that is down is no reason to stop, as long as the packages can still be found."""
         while True:
-            output = run("apt-get", *self.options, "update").output
+            output = run("apt-get", *self.options, *options, "update").output
             if "Could not get lock" not in output:
                 break
             self.patience.spend(last_lines(output, 2))
-        self.update_errors = "\n".join(re.findall(r"^(?:E: |W: Failed).*", without_secrets(output), re.MULTILINE)[:5])
+        errors = re.findall(r"^(?:E: |W: Failed|W: .*(?:GPG|OpenPGP)).*", without_secrets(output), re.MULTILINE)
+        self.update_errors = "\n".join(line[:500] for line in errors[:5])
+        self.unreached = sources.unreached(without_secrets(output))
+
+    def _out_of_reach(self, names: Sequence[str], addresses: Sequence[str]) -> Refusal:
+        said = "\n".join(f"{address}: {self.unreached[address][:300]}" for address in sorted(addresses)[:5])
+        advice = network_advice(said) or "Check the board's network, and apt's proxy."
+        return Refusal(
+            f"The board needs {', '.join(names)} from apt, and cannot reach these sources:\n{said}\n{advice} "
+            "A board without a network can be served from a bundle, with jetson_offline."
+        )
+
+    def lacking(self, names: Sequence[str]) -> Refusal:
+        if self.unreached:
+            return self._out_of_reach(names, list(self.unreached))
+        advice = clock_advice(self.update_errors) or self.to_get
+        return Refusal(f"{self.lacks} {', '.join(names)}. {advice}\n{self.update_errors}".strip())
+
+    def _require_reach(self, names: Sequence[str], arguments: Sequence[str]) -> None:
+        """Old lists let a simulation pass where no download can."""
+        if not self.unreached:
+            return
+        wanted = sources.downloads(run("apt-get", *self.options, "--print-uris", *arguments).output)
+        needed = [source for source in self.unreached if any(address.startswith(source) for address in wanted)]
+        if needed:
+            raise self._out_of_reach(names, needed)
 
     def offered(self, names: Sequence[str]) -> List[str]:
         # For a name that it does not know, apt would try a regular expression.
@@ -113,7 +143,7 @@ class Apt:
         offered = self.offered([*names, *optional])
         absent = [name for name in names if name not in offered]
         if absent:
-            raise Refusal(f"{self.lacks} {', '.join(absent)}. {self.to_get}\n{self.update_errors}".strip())
+            raise self.lacking(absent)
         half_unpacked = [name for name, state in states.items() if state == "half-installed"]
         arguments = [*INSTALL, *offered, *half_unpacked]
         if rules.unfinished(states):
@@ -123,11 +153,12 @@ class Apt:
             arguments.append("--reinstall")
         simulation = run("apt-get", *self.options, "--simulate", *arguments)
         if simulation.status:
-            raise Refusal(
-                f"apt cannot install {', '.join(offered)}:\n{last_lines(simulation.output, 8)}\n{self.to_mend}"
-            )
+            said = last_lines(simulation.output, 8)
+            advice = [self.update_errors, network_advice(self.update_errors), self.to_mend]
+            raise Refusal("\n".join([f"apt cannot install {', '.join(offered)}:", said, *filter(None, advice)]))
         steps = rules.parse_simulation(simulation.output)
         rules.refuse_harmful(steps, offered)
+        self._require_reach(offered, arguments)
         return arguments, steps
 
     def sizes(self, steps: Sequence[rules.Step]) -> Dict[str, int]:
@@ -179,21 +210,24 @@ def refuse_without_room_for_lists() -> None:
         )
 
 
+def _brisk_options() -> List[str]:
+    """Unless the board has settings of its own for a poor link."""
+    own = run("apt-config", "dump").output.lower()
+    return [f"-o{name}={value}" for name, value in _BRISK.items() if f"\n{name.lower()} " not in own]
+
+
 @contextlib.contextmanager
-def _apt_for(names: Sequence[str], index: Optional[str], patience: Patience, check_mode: bool) -> Iterator[Apt]:
+def _apt_for(index: Optional[str], patience: Patience, check_mode: bool) -> Iterator[Apt]:
     if index is not None:
         with _bundle_apt(index, patience) as apt:
             yield apt
     elif check_mode:
         refuse_without_room_for_lists()
-        with private_lists() as (_, options):
+        with private_lists() as (folder, options):
             apt = Apt(patience, options)
-            apt.update()
-            errors = apt.update_errors
-            if errors and len(apt.offered(names)) < len(names):
-                # The install would fall back on the lists that the board already has.
-                apt = Apt(patience)
-                apt.update_errors = errors
+            apt.update(*_brisk_options())
+            if apt.update_errors:
+                sources.borrow_lists(f"{folder}/lists")
             yield apt
     else:
         apt = Apt(patience, ())
@@ -221,7 +255,8 @@ def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[ru
             return steps
         if "Could not get lock" not in installed.output:
             said = last_lines(without_secrets(installed.output))
-            raise Refusal(f"apt failed:\n{said}\nPut that right and run again to resume.")
+            advice = network_advice("\n".join(re.findall(r"^E: Failed to fetch .*", said, re.MULTILINE)))
+            raise Refusal(f"apt failed:\n{said}\n{advice or 'Put that right.'} Run again to resume.")
         patience.spend(last_lines(installed.output, 2))
 
 
@@ -250,7 +285,7 @@ def ensure_packages(
     patience = Patience(lock_timeout)
     patience.wait_for_locks()
     rules.refuse_unfinished_l4t(_states())
-    with _apt_for(missing, index, patience, changes.check_mode) as apt:
+    with _apt_for(index, patience, changes.check_mode) as apt:
         if changes.check_mode:
             steps = apt.simulate(missing, optional)[1]
             result.update(apt.sizes(steps))

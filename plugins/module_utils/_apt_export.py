@@ -74,7 +74,7 @@ def _choose(
     wanted = [*bare.offered(names), *(name for name in optional if name in real)]
     absent, present = [name for name in names if name not in wanted], {control["Package"] for control in installed}
     if absent and (apt.update_errors or set(absent) - present):
-        raise Refusal(f"{apt.lacks} {', '.join(absent)}. {apt.to_get}\n{apt.update_errors}".strip())
+        raise apt.lacking(absent)
     if absent:
         cautions.append(f"{apt.lacks} {', '.join(absent)}, so the bundle suits only boards that have that.")
     if apt.update_errors:

@@ -1,19 +1,20 @@
 """Makes one toolkit the board's own, and lets a user reach the GPU."""
 
+import glob
 import os
+import re
 from typing import Any, Dict, Optional
 
 from ._account import Account, gpu_groups
-from ._changes import Changes
+from ._changes import Changes, read_text
 from ._errors import Refusal
 from ._shell import MANAGED, cuda_variables, environment_file, shell_script, write_profile
 from ._toolkits import Toolkit, toolkit_named
-from ._tools import run_tool
+from ._tools import run_tool, try_tool
 
 ENVIRONMENT_FILE = "/etc/jetson/cuda.env"
 # Sorts before the toolkits' own 000_cuda.conf in any locale, so that the chosen toolkit wins a shared soname.
 LOADER_FILE = "/etc/ld.so.conf.d/000-0-edgeml-jetson.conf"
-LOADER_CACHE = "/etc/ld.so.cache"
 
 
 def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit]:
@@ -25,12 +26,25 @@ def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit
     return toolkit
 
 
+def _is_in_cache(folder: str) -> bool:
+    """By what the cache holds. The times of files say nothing on a board whose clock starts at 1970."""
+    runtimes = {os.path.realpath(path) for path in glob.glob(f"{glob.escape(folder)}/libcudart.so.*")}
+    cached = re.findall(r"^\s*libcudart\.so.* => (.*)$", try_tool("ldconfig", "-p").output, re.MULTILINE)
+    return not runtimes or any(os.path.realpath(path) in runtimes for path in cached)
+
+
 def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:
-    changes.write(LOADER_FILE, f"{MANAGED}{toolkit.library_folder}\n" if toolkit else None)
-    if not os.path.exists(LOADER_FILE):
+    if toolkit is None:
+        changes.write(LOADER_FILE, None)
         return
-    stale = not os.path.exists(LOADER_CACHE) or os.path.getmtime(LOADER_CACHE) < os.path.getmtime(LOADER_FILE)
-    if stale and changes.begin("refresh the library cache"):
+    before, text = read_text(LOADER_FILE), f"{MANAGED}{toolkit.library_folder}\n"
+    refreshes = (before != text or not _is_in_cache(toolkit.library_folder)) and changes.begin(
+        "refresh the library cache"
+    )
+    if refreshes:  # First, so that a run which is cut off leaves no file that the cache has not caught up with.
+        run_tool("ldconfig", toolkit.library_folder)
+    changes.write(LOADER_FILE, text)
+    if refreshes and before not in (None, text):  # The toolkit that the file used to name.
         run_tool("ldconfig")
 
 

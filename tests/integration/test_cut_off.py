@@ -1,0 +1,105 @@
+"""Boards with no way to their apt sources, and boards with a wrong clock."""
+
+import socket
+
+import pytest
+
+from tests.boards import run, write_tree
+from tests.boards.debs import build_deb, index_repository
+from tests.boards.wheels import pair_entry
+from tests.origin import serve
+from tests.plays import VENV, play, reach, role, tasks
+
+ONLY_VENDOR = "rm -f /etc/apt/sources.list; find /etc/apt/sources.list.d -type f ! -name vendor.list -delete"
+
+
+def repository(folder, date=None):
+    folder = folder / "repository"
+    folder.mkdir()
+    for name in ("far", "kept"):
+        build_deb(folder, name, "1")
+    index_repository(folder)
+    if date:
+        listed = f"{run('sha256sum', folder / 'Packages').stdout[:64]} {(folder / 'Packages').stat().st_size} Packages"
+        write_tree(folder, {"Release": f"Date: {date}\nSHA256:\n {listed}\n"})
+    return folder
+
+
+def use_source(board, address):
+    board.root(ONLY_VENDOR)
+    board.write({"/etc/apt/sources.list": f"deb [trusted=yes] {address} ./\n"})
+
+
+def simulations(board, **wishes):
+    """What preflight would be told, for each of these calls."""
+    steps = [{"name": name, "edgeml.jetson.apt_packages": wish} for name, wish in wishes.items()]
+    plays = tasks(*steps, become=True, ignore_errors=True)
+    outcome = play(plays, {"board": reach(board)}, "--check").succeeded()
+    return {data["task"]: data["res"]["msg"] for data in outcome.results("runner_on_failed")}
+
+
+def test_a_board_is_refused_before_any_change_only_if_it_needs_a_source_that_is_gone(start, tmp_path):
+    board = start("orin")
+    with serve(repository(tmp_path), board.gateway()) as server:
+        use_source(board, server.url.replace("://", "://me:secret@"))
+        board.root("apt-get update && apt-get install --yes --download-only kept")
+    before = board.snapshot()
+    entry = {**pair_entry(tmp_path, "3.10", cuda=None), "apt": ["far"]}
+
+    message = play("site.yml", {"board": reach(board, jetson_pytorch_wheels=[entry])}).failures["board"]
+
+    assert board.snapshot() == before
+    assert f"needs far from apt, and cannot reach these sources:\n{server.url}/" in message
+    assert "Nothing listens there" in message
+    assert "secret" not in message
+    wishes = {"cached": {"names": ["kept"]}, "elsewhere": {"names": ["libcudnn8"]}, "optional": {"optional": ["far"]}}
+    assert list(simulations(board, **wishes)) == ["optional"]
+
+
+@pytest.mark.slow
+def test_a_silent_source_is_named_on_a_board_that_has_no_lists(start):
+    board = start("orin")
+    with socket.create_server((board.gateway(), 0)) as silent:
+        use_source(board, "http://{}:{}".format(*silent.getsockname()))
+        message = simulations(board, far={"names": ["far"]})["far"]
+    assert "needs far from apt, and cannot reach these sources" in message
+
+
+def test_the_clock_is_named_to_apt_and_the_times_of_files_decide_nothing(start, tmp_path):
+    board = start("xavier")
+    with serve(repository(tmp_path, "Thu, 01 Jan 2099 00:00:00 UTC"), board.gateway()) as server:
+        use_source(board, server.url)
+        message = simulations(board, far={"names": ["far"]})["far"]
+    assert "not valid yet" in message
+    assert "The board's clock says" in message
+
+    hosts = {"board": reach(board, jetson_pytorch_wheels=[pair_entry(tmp_path, "3.8", cuda="11.4")])}
+    board.root("touch -d 2099-01-01 /etc/ld.so.cache")
+    play(tasks(role("cuda")), hosts).succeeded()
+    assert "/usr/local/cuda-11.4/lib64/libcudart" in board.root("ldconfig -p").stdout
+    board.root("touch -d @60 /etc/ld.so.cache")
+    assert play(tasks(role("cuda")), hosts).succeeded().changes == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("offset", ["-{}", "+1500000000"], ids=["1970", "far ahead"])
+def test_a_board_with_a_wrong_clock_is_told_so_or_served_from_the_store(start, tmp_path, offset):
+    right, wrong = start("xavier"), start("xavier")
+    # Containers share the machine's clock, so only what this board's programs are told changes.
+    wrong.root("apt-get update && apt-get install --yes libfaketime")
+    wrong.write({"/etc/faketimerc": offset.format(int(wrong.root("date +%s").stdout) - 3600) + "\n"})
+    wrong.root("ls /usr/lib/*/faketime/libfaketime.so.1 > /etc/ld.so.preload")
+    year = wrong.ssh("date +%Y").stdout.strip()
+    assert year != right.ssh("date +%Y").stdout.strip()
+    variables = {
+        "jetson_cache_dir": str(tmp_path / "store"),
+        "jetson_pytorch_wheels": [pair_entry(tmp_path, "3.8", cuda="11.4")],
+    }
+    hosts = {"board": reach(wrong, **variables)}
+
+    assert f"The board's clock says {year}" in play("site.yml", hosts).failures["board"]
+
+    play("site.yml", {"board": reach(right, **variables)}).succeeded()
+    play("site.yml", hosts).succeeded()
+    wrong.ssh(f"{VENV}/bin/python -c 'import torch, torchvision'")
+    assert play("site.yml", hosts).succeeded().changes == []
