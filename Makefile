@@ -37,7 +37,7 @@ lint: $(DEV)/.ready
 	ruff check .
 	ruff format --check .
 	mypy --package ansible_collections.edgeml.jetson.plugins
-	mypy playbooks/callback_plugins
+	mypy playbooks/callback_plugins playbooks/vars_plugins
 	ansible-lint
 
 sanity: $(READY)

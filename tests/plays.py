@@ -12,6 +12,7 @@ from tests.boards import BUILD, PROJECT, run
 from tests.boards.board import login
 
 VENV = "/opt/jetson/pytorch"
+PIPELINING = True  # As in the checkout's ansible.cfg. Some files of tests/integration turn it off.
 
 
 @dataclass
@@ -60,12 +61,14 @@ def play(playbook, hosts, *arguments, core="dev", collections=PROJECT / "collect
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "project").mkdir()
         if isinstance(playbook, str) and playbook.endswith(".yml"):
-            playbook = str(PROJECT / playbook)
+            # Not the top-level file of that name, beside which a developer's own group_vars would apply.
+            inner = PROJECT / "playbooks" / playbook
+            playbook = str(inner if inner.exists() else PROJECT / playbook)
         environment = {
             "PATH": f"{BUILD}/venv/{core}/bin:{os.environ['PATH']}",
             "ANSIBLE_COLLECTIONS_PATH": str(collections),
             "ANSIBLE_INJECT_FACT_VARS": "false",
-            "ANSIBLE_PIPELINING": "true",
+            "ANSIBLE_PIPELINING": str(PIPELINING),
             "ANSIBLE_PYTHON_INTERPRETER": "auto_silent",
             "ANSIBLE_SSH_ARGS": "-o ControlMaster=auto -o ControlPersist=15s",
             "ANSIBLE_SSH_CONTROL_PATH_DIR": folder,

@@ -2,8 +2,12 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests import plays
 from tests.boards.board import Board
 from tests.boards.loops import DiskBoard
+
+# An installed collection and AWX have no ansible.cfg of ours, so modules reach the board as files.
+WITHOUT_PIPELINING = ("test_apt", "test_archive", "test_nano", "test_plan", "test_poor_link")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -12,6 +16,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         uses_disks = item.path.stem in ("test_volume", "test_swap", "test_storage_roles")
         item.add_marker(pytest.mark.xdist_group("disks" if uses_disks else item.path.stem))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _pipelining(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plays, "PIPELINING", request.path.stem not in WITHOUT_PIPELINING)
+        yield
 
 
 @pytest.fixture
