@@ -24,6 +24,7 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import (
     render,
 )
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ssh_output import last_words
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._values import plain
 
 _RESULTS = {"passed": "ok", "warning": "ok, with warnings", "not_checked": "not checked"}
@@ -66,8 +67,11 @@ class CallbackModule(CallbackBase):
             self._builds[host.get_name()] = report.get("builds", [])
         if ending and not report.get("is_recorded"):
             said = "\n".join(str(result[key]) for key in ("msg", "module_stderr") if result.get(key))
-            name = "connection" if ending == "unreachable" else plain(event.task_name).rpartition(" : ")[2]
-            finding = Finding(name, "failed", plain(said).removeprefix(f"{host.get_name()}: "))
+            said = plain(said).removeprefix(f"{host.get_name()}: ")
+            if ending == "unreachable":
+                finding = Finding("connection", "failed", last_words(said))
+            else:
+                finding = Finding(plain(event.task_name).rpartition(" : ")[2], "failed", said)
             checks = [*row.record.get("checks", []), finding.explained(row.record.get("facts"))]
             row.record.update(checks=checks, unreachable=ending == "unreachable")
             row.cells["Why"] = ending
