@@ -27,13 +27,20 @@ def _spelt(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
 
 
+def _shares_only_first_word(one: str, other: str) -> bool:
+    """A long one, such as pytorch, would make any two names seem close."""
+    (first, _, rest), (other_first, _, other_rest) = one.partition("_"), other.partition("_")
+    return first == other_first and not difflib.get_close_matches(rest, [other_rest])
+
+
 def _nearest(name: str, known: list[str]) -> str | None:
     spelt = _spelt(name)
     if not spelt.startswith(_PREFIX):
         return next(iter(difflib.get_close_matches(spelt, known, 1, 0.9)), None)
     stem, stems = spelt.removeprefix(_PREFIX), [each.removeprefix(_PREFIX) for each in known]
     with_those_words = [each for each in stems if set(stem.split("_")) <= set(each.split("_"))]
-    matches = difflib.get_close_matches(stem, stems, 1, 0.7) or difflib.get_close_matches(stem, with_those_words, 1, 0)
+    alike = [each for each in stems if not _shares_only_first_word(stem, each)]
+    matches = difflib.get_close_matches(stem, alike, 1, 0.7) or difflib.get_close_matches(stem, with_those_words, 1, 0)
     return _PREFIX + matches[0] if matches else None
 
 

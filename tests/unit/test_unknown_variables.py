@@ -6,7 +6,7 @@ from tests.boards import PROJECT
 
 @pytest.mark.parametrize("role", sorted(path.name for path in PROJECT.glob("roles/*")))
 def test_any_name_with_a_roles_prefix_is_noticed(role):
-    names = [f"jetson_{role}_quux_of_a_later_release", f"JETSON_{role.upper()}_QUUX_OF_A_LATER_RELEASE"]
+    names = [f"jetson_{role}_quux", f"JETSON_{role.upper()}_QUUX_OF_A_LATER_RELEASE"]
     assert misspellings(names) == dict.fromkeys(names)
 
 
