@@ -35,6 +35,8 @@ def checked(name: str, address: str, schemes: Collection[str] = ()) -> SplitResu
             "whose login, host or port cannot be read. In a login, write a space as %20, and / ? # @ [ ] as "
             "%2F %3F %23 %40 %5B %5D.",
         )
+    if re.search(r"\s[#;]", address):
+        raise _refusal(name, "with a comment that an INI file made part of it. Give that a line of its own.")
     if schemes and parts.scheme not in schemes:
         raise _refusal(
             name, f"whose scheme is not one of {', '.join(schemes)}. For a file on the controller, give its path."

@@ -46,6 +46,11 @@ class LockFile:
             kinds = dict(document["kinds"])
             if all(is_right(kind[part]) for kind in kinds.values() for part, is_right in LOCK_SHAPES.items()):
                 return kinds
+        except json.JSONDecodeError as error:
+            raise Refusal(
+                f"{self.path} is damaged at line {error.lineno}, or is no lock file: {error.msg}. Mend or restore it, "
+                f"or delete it and {TO_UPDATE}."
+            ) from None
         except (ValueError, LookupError, TypeError, RecursionError):
             pass
         raise Refusal(f"{self.path} is damaged, or is no lock file. Restore it, or delete it and {TO_UPDATE}.")

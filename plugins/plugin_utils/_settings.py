@@ -192,7 +192,7 @@ def _mirrors(name: str, value: Any) -> tuple[str, ...]:
             mirrors.append(place)
             continue
         if not (folder := _controller_path(path)).is_dir():
-            refuse_as_path(name, path)
+            refuse_as_path(name, str(values.any_path(name, path)))
             if not path.startswith(("/", "~", ".")):  # Such a one may be unmounted.
                 raise Refusal(
                     f"{name} has {values.quoted(place)}. Give an http or https address, or a folder on the controller."

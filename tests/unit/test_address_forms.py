@@ -166,3 +166,9 @@ def test_it_counts_in_the_forms_of_one_line():
 def test_a_hash_that_cannot_count_is_refused(kind, given, message):
     with pytest.raises(Refusal, match=message):
         file_of(kind, given)
+
+
+@pytest.mark.parametrize("value", ["https://host/wheels  # ours", "https://host/wheels ; ours", "/srv/wheels # ours"])
+def test_a_comment_from_an_ini_file_is_not_taken_for_part_of_a_mirror(value):
+    with pytest.raises(Refusal, match="Give that a line of its own"):
+        read_settings({"jetson_mirror": value})

@@ -166,3 +166,9 @@ def test_a_lock_file_still_counts_after_an_edit_on_windows(store, served, tmp_pa
     obtain(store("then", lock_update=True), file)
     (tmp_path / "lock").write_text((tmp_path / "lock").read_text(), encoding=encoding, newline="\r\n")
     assert store().known_hash(file) == expected
+
+
+def test_a_slip_in_an_edit_of_the_lock_file_is_named_by_its_line(store, served, tmp_path):
+    (tmp_path / "lock").write_text('{\n"format": 1,\n"kinds": {,}\n}')
+    with refused("damaged at line 3"):
+        obtain(store(), served("first")[0])
