@@ -10,6 +10,7 @@ from tests.boards import BUILD, PROJECT, run, write_tree
 
 PLAYBOOKS = sorted(path.name for path in PROJECT.glob("playbooks/*.yml"))
 IMPORT = "- ansible.builtin.import_playbook: edgeml.jetson.plan\n"
+NO_SSH = "{ansible_connection: ssh, ansible_ssh_executable: /from_nowhere}"
 
 
 def marked(word):
@@ -77,3 +78,16 @@ def test_those_of_a_group_that_the_inventory_lacks_stop_the_run_until_they_are_m
     assert sources(start("plan.yml", inventory=write_tree(checkout, {"lab": "[jetsons]\na\n"}) / "lab")) == {"checkout"}
     misplaced.rename(checkout / "group_vars/all.yml")
     assert sources(start("plan.yml")) == {"checkout"}
+
+
+@pytest.mark.parametrize("core", ["core-2.16", "core-newest"])
+def test_those_that_shape_the_play_stop_it_until_they_are_given_in_time(start, checkout, core):
+    values = "{jetson_serial: [1, 50%], jetson_hosts: [a, 'b:!c']}"
+    write_tree(checkout, {"group_vars/all/play.yml": values, "group_vars/all/no_ssh.yml": NO_SSH})
+    (checkout / "group_vars/all.yml").unlink()
+    write_tree(checkout, {"robots.yml": f"- {{ansible.builtin.import_playbook: site.yml, vars: {values}}}"})
+    output = start("site.yml", inventory="a,b,c", core=core)
+    assert ("set jetson_hosts and jetson_serial, but" in output, sources(output)) == (True, set())
+    for arguments in (("site.yml", "-e", values), ("robots.yml",)):
+        output = start(*arguments, inventory="a,b,c", core=core)
+        assert ("too late" in output, sources(output)) == (False, {"nowhere"})
