@@ -3,14 +3,15 @@
 Ansible's become_user would need acl on the board, and would miss groups that were added a moment ago.
 """
 
-import collections
 import contextlib
 import grp
 import os
 import pwd
-from typing import Counter, Dict, Iterator, List
+from typing import Dict, Iterator, List
 
 from ._errors import Refusal
+from ._guarded_paths import Folder, holding_folder, refuse_planted_link, roots_folder_in_the_way
+from ._handover import Handover
 
 GPU_GROUPS = ("video", "render")
 
@@ -70,25 +71,29 @@ class Account:
             os.setgroups(groups)
 
     def make_folder(self, path: str) -> None:
-        """Create a folder for the user. New parents belong to whoever owns the folder above them."""
+        """Create a folder for the user. New parents are the user's below a folder of theirs, and otherwise root's."""
+        refuse_planted_link(path)
         ancestor = path
         while not os.path.exists(ancestor):
             ancestor = os.path.dirname(ancestor)
         if os.stat(ancestor).st_uid == self.uid:
             with self.acting():
                 os.makedirs(path, exist_ok=True)
-        else:
-            os.makedirs(path, exist_ok=True)
-            os.chown(path, self.uid, self.gid)
+            return
+        with holding_folder(path, create=True) as folder:
+            refuse_stray_folder_of_roots(path, folder)
+            os.chown(folder.held, self.uid, self.gid)
 
-    def take_over(self, folder: str) -> None:
-        """Give the user a whole tree. A file with a second name elsewhere keeps its owner."""
-        seen: Counter[int] = collections.Counter()  # A restore point gives files a second name inside the tree.
-        for _, _, names, descriptor in os.fwalk(os.path.realpath(folder)):
-            if os.fstat(descriptor).st_uid != self.uid:
-                os.fchown(descriptor, self.uid, self.gid)
-            for name in names:
-                status = os.stat(name, dir_fd=descriptor, follow_symlinks=False)
-                seen[status.st_ino] += 1
-                if status.st_uid != self.uid and status.st_nlink == seen[status.st_ino]:
-                    os.chown(name, self.uid, self.gid, dir_fd=descriptor, follow_symlinks=False)
+    def take_over(self, path: str) -> None:
+        """Give the user a whole tree, but for what only root or a third user could read, or has a name elsewhere."""
+        with holding_folder(path) as folder:
+            refuse_stray_folder_of_roots(path, folder)
+            Handover(self.uid, self.gid, self.groups, os.stat(folder.held)).give_tree(folder.held)
+
+
+def refuse_stray_folder_of_roots(path: str, folder: Folder) -> None:
+    """A user needs no link for this: they can rename a folder of root's that lies in one of theirs."""
+    if folder.exposed_at and os.stat(folder.held).st_uid == 0:
+        names = set(os.listdir(folder.held)) - {"lost+found"}
+        if names and "pyvenv.cfg" not in names:
+            raise roots_folder_in_the_way(path, folder)

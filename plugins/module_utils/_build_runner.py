@@ -132,7 +132,6 @@ class Runner:
     def run(self) -> None:
         reason: Optional[str] = None
         is_spoiled = False
-        self._report(pid=os.getpid())
         try:
             for step in self.order["steps"]:
                 self._run_step(*step)

@@ -13,9 +13,9 @@ from typing import IO, Any, Dict, cast
 from . import _build_runner
 from ._account import Account
 from ._archives import unpack_tree
-from ._build_folder import BuildFolder, build_folders
+from ._build_folder import BuildFolder, build_folders, kin_of
 from ._build_tools import gcc_version, jobs_for, memory_bytes
-from ._changes import read_text, write_atomically
+from ._changes import Changes, read_text, write_atomically
 from ._edits import Edit
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted, room_at
@@ -32,26 +32,39 @@ from ._wheel_size import megabytes
 _RUNNER_SOURCE = (pkgutil.get_data(_build_runner.__name__, "_build_runner.py") or b"").decode()
 
 
-def _make_way(folder: BuildFolder) -> None:
-    """One build at a time has the memory. One that has ended, of the same thing with other settings, is of no use."""
+def _refuse_second_build(folder: BuildFolder) -> None:
+    """One build at a time has the memory."""
     for other in build_folders(os.path.dirname(folder.path)).values():
+        if other.status()["state"] == "running":
+            pid = other.runner_pid()
+            stop = f", or stop it with 'sudo kill {pid}'" if pid else ""
+            raise Refusal(f"Another build is running in {other.path}. Let it finish and run again{stop}.")
+
+
+def _clear_useless_kin(folder: BuildFolder, changes: Changes) -> None:
+    """The rest may hold a night's work, and differ only by a variable that this run leaves out."""
+    for other in kin_of(folder):
         status = other.status()
-        if status["state"] == "running":
-            raise Refusal(
-                f"Another build is running in {other.path}. Let it finish and run again, or stop it with "
-                f"'sudo kill {status['pid']}'."
-            )
-        if other.path != folder.path and other.path.rpartition("-")[0] == folder.path.rpartition("-")[0]:
+        if status["state"] == "new" or status["is_spoiled"]:
             other.remove()
+        else:
+            changes.warnings.append(
+                f"{other.path} holds a build with other settings, and is kept for a run that has them. "
+                f"To free its {megabytes(other.size())}, delete it and {other.environment}."
+            )
 
 
 def _inputs(folder: BuildFolder) -> Staging:
-    """Beside the folder, which is the user's: root must not follow a link of theirs."""
     parent, name = os.path.split(folder.path)
     return Staging(os.path.join(os.path.dirname(parent), "staging", f"source-{name.rpartition('-')[0]}"))
 
 
-def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
+def _is_spoiled(job: Dict[str, Any], folder: BuildFolder) -> bool:
+    status = folder.status()
+    return bool(folder.signs_in_log(job["bad_signs"]) if status.get("is_unrecorded") else status["is_spoiled"])
+
+
+def open_folder(job: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
     """Says whether there is a build to attach to. If not, makes room for one."""
     folder, account = BuildFolder(job["folder"]), Account(job["user"])
     refuse_unmounted(folder.path)
@@ -60,7 +73,8 @@ def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
         if status["state"] == "running" or (status["state"] == "done" and folder.results(job["result"])):
             return {"attached": True}
     _refuse_lack_of_memory(job["least_memory_bytes"])
-    _make_way(folder)
+    _refuse_second_build(folder)
+    _clear_useless_kin(folder, changes)
     room, needed = room_at(folder.path), job["disk_bytes"] - folder.size()
     if needed > room["free"]:
         raise Refusal(
@@ -69,9 +83,11 @@ def open_folder(job: Dict[str, Any]) -> Dict[str, Any]:
         )
     account.make_folder(folder.path)
     account.take_over(folder.path)
-    is_new = status["state"] == "new" or status["is_spoiled"] or not os.path.isdir(folder.file("source"))
     with account.acting():
+        is_new = status["state"] == "new" or _is_spoiled(job, folder) or not os.path.isdir(folder.file("source"))
         if is_new:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(folder.file("order.json"))
             folder.write_status({"state": "new"})
     inputs = _inputs(folder)
     return {
@@ -171,6 +187,7 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
     _refuse_unfit_compiler(job["least_gcc"] or "")
     with account.acting():
         earlier = folder.status()
+        seen = folder.signs_in_log(job["good_signs"]) if earlier.get("is_unrecorded") else earlier.get("seen", [])
         lock = os.open(folder.file("lock"), os.O_WRONLY | os.O_CREAT, 0o644)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -188,8 +205,8 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
         write_atomically(folder.file("order.json"), json.dumps(_order(job, folder, account), indent=2))
         write_atomically(folder.file("runner.py"), _RUNNER_SOURCE)
         write_atomically(folder.file("ballast"), " " * (1 << 18))
-        fresh = {"state": "running", "step": "Start", "notes": [], "log_start": 0, "is_spoiled": False, "pid": None}
-        folder.write_status(dict(fresh, jobs=jobs, seen=earlier.get("seen", []), started=time.time()))
+        fresh = {"state": "running", "step": "Start", "notes": [], "log_start": 0, "is_spoiled": False}
+        folder.write_status(dict(fresh, jobs=jobs, seen=seen, started=time.time()))
         log = os.open(folder.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
     runner = subprocess.Popen(
         [

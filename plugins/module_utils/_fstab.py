@@ -44,6 +44,11 @@ def fields_of(line: str) -> List[str]:
     return [native(re.sub(r"\\([01][0-7]{2})", lambda code: chr(int(code.group(1), 8)), word)) for word in words]
 
 
+def public_source(source: str) -> str:
+    """That of a network share can hold a login, or a token in its query."""
+    return re.sub(r"\?.*", "?...", re.sub(r"^([\w#+.-]*:?//)?.*@", r"\1...@", source, flags=re.DOTALL), flags=re.DOTALL)
+
+
 def _entry(line: str) -> Optional[Entry]:
     fields = fields_of(line)
     if len(fields) < 2:

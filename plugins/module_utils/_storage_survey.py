@@ -3,12 +3,14 @@
 import os
 from typing import Any, Dict, List, Optional
 
+from ._account import Account
 from ._data_dir import data_dir_on, default_data_dir, is_open_to_all
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted, room_at
 from ._names import is_within
-from ._swap import swap_place
+from ._swap import default_swap_path, swap_place
 from ._swap_scan import SwapFile, listed_swap_files, scan_swap
+from ._unsafe_places import refuse_unsafe_data_dir, refuse_unsafe_environment
 from ._volume import NO_DRIVE, describe, plan_volume
 
 _DEEDS = {
@@ -64,6 +66,15 @@ class Storage:
             refuse_unmounted(path, self.awaited)
         except Refusal as refusal:
             raise Refusal(self.refusal or str(refusal)) from None
+
+    def refuse_unsafe_places(self, venv: str, data_dir: str, account: Account) -> None:
+        if not self.is_awaited(venv):
+            refuse_unsafe_environment(venv, account)
+        if not self.is_awaited(data_dir):
+            refuse_unsafe_data_dir(data_dir, os.path.basename(venv), account)
+
+    def default_swap_path(self, data_dir: str, is_named: bool) -> str:
+        return default_swap_path(data_dir, is_named or bool(self.data_dir))
 
     def room_at(self, path: str) -> Dict[str, Any]:
         if self.volume and self.is_awaited(path):

@@ -5,13 +5,22 @@ from typing import Any, Dict, Optional, Sequence
 
 from . import _swap_file as swap_file
 from ._changes import Changes, read_text
-from ._data_dir import default_data_dir
+from ._data_dir import DEFAULT_DATA_DIR, default_data_dir
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
 from ._fstab import FSTAB, our_line, read_fstab, storage_lock, with_line, write_fstab
 from ._names import native
 from ._swap_plan import SwapPlan, SwapWish, plan_swap
-from ._swap_scan import UNFINISHED, Swap, SwapFile, listed_swap_files, real_place, scan_swap
+from ._swap_scan import (
+    UNFINISHED,
+    Swap,
+    SwapFile,
+    guarded_place,
+    listed_swap_files,
+    our_swap_files,
+    real_place,
+    scan_swap,
+)
 from ._swap_size import size_text
 from ._systemd import unit_for_path, write_drop_in
 from ._zram import disable_zram
@@ -29,7 +38,16 @@ def swap_place(path: str) -> str:
             f"The swap file's path is {path[:300]!r}. Give an absolute path, short enough to name a systemd unit "
             f"({_LONGEST_UNIT_NAME} characters)."
         )
-    return real_place(path)
+    return guarded_place(path)
+
+
+def default_swap_path(data_dir: str, is_named: bool) -> str:
+    """A variable that is left out moves nothing. Unasked, the file only ever leaves the system disk's data folder."""
+    usual = real_place(os.path.join(DEFAULT_DATA_DIR, FILE_NAME))
+    staying = [path for path in our_swap_files() if path != usual]
+    if is_named:  # A file of another name got it from jetson_swap_path, and not from a data folder.
+        staying = [path for path in staying if os.path.basename(path) != FILE_NAME]
+    return staying[-1] if staying else os.path.join(data_dir, FILE_NAME)
 
 
 class _Swapper:
@@ -49,7 +67,7 @@ class _Swapper:
 
     def _clear_unfinished(self, path: str) -> None:
         if os.path.lexists(path + UNFINISHED) and self.changes.begin(f"remove {path}{UNFINISHED}"):
-            os.unlink(path + UNFINISHED)
+            swap_file.unlink(path + UNFINISHED)
 
     def retire(self, files: Sequence[SwapFile]) -> None:
         """The line goes last: it is how a later run finds the file."""
@@ -68,9 +86,6 @@ class _Swapper:
             if swap.room["kind"] != "ext4":
                 swap_file.try_out(path, swap.room["kind"])
             swap_file.make(path, plan.size, swap.room["kind"])
-        if not (plan.remakes or swap.file.is_private) and changes.begin(f"give {path} to root alone"):
-            os.chown(path, 0, 0)
-            os.chmod(path, 0o600)
         if (plan.remakes or not swap_file.is_active(path)) and changes.begin(f"switch on the swap in {path}"):
             swap_file.switch_on(path)
         self._list(path, is_listed=True, is_on_drive=swap.room["mount"] != "/")
@@ -98,13 +113,16 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
 
 def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> Dict[str, Any]:
     with storage_lock():
-        place = swap_place(path or os.path.join(default_data_dir(), FILE_NAME))
+        place = swap_place(path or default_swap_path(default_data_dir(), is_named=False))
         for file in [place, *listed_swap_files()] if wish.size != 0 else []:
             refuse_unmounted(file)
         swap = scan_swap(place)
         plan = plan_swap(swap, wish)
         changes.warnings += plan.warnings
         size = plan.size if plan.leaves_as_is else _converge(swap, plan, wish.size is None, changes)
+        is_open = plan.leaves_as_is and swap.file.state == "ours" and not swap.file.is_private
+        if is_open and changes.begin(f"give {place} to root alone"):
+            swap_file.close_to_others(place)
         if wish.disable_zram:
             disable_zram(changes)
     return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": changes.warnings}

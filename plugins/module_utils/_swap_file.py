@@ -1,15 +1,18 @@
 """The steps that make, switch and remove one swap file."""
 
 import contextlib
+import ctypes
 import fcntl
 import os
 import struct
+from typing import Optional
 
 from ._changes import Changes, sync_folder
-from ._errors import Refusal, last_lines
+from ._errors import Refusal
+from ._guarded_paths import by_descriptor, for_a_child, holding_file, holding_folder
 from ._swap_plan import refuse_crowding
-from ._swap_scan import LABEL, UNFINISHED, active_swap, memory_bytes
-from ._tools import run_tool, try_tool
+from ._swap_scan import LABEL, UNFINISHED, active_swap, is_labelled_ours, is_private, memory_bytes
+from ._tools import run_tool
 from ._units import MIB
 
 _FS_IOC_SETFLAGS, _NO_COPY_ON_WRITE = 0x40086602, 0x00800000
@@ -37,35 +40,68 @@ def _allocate(descriptor: int, size: int, filesystem: str) -> None:
 
 def make(path: str, size: int, filesystem: str) -> None:
     """Under another name until it is whole, so that the path never holds a file that is not swap."""
-    unfinished = path + UNFINISHED
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    descriptor = os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    try:
-        _allocate(descriptor, size, filesystem)
-        run_tool("mkswap", "-L", LABEL, unfinished)
-        os.rename(unfinished, path)
-        sync_folder(os.path.dirname(path))
-    except OSError as error:
-        raise CannotSwap(f"{path} could not be made: {error.strerror}.") from None
-    finally:
-        os.close(descriptor)
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(unfinished)
+    with holding_folder(os.path.dirname(path), create=True) as folder:
+        place = folder.entry(os.path.basename(path))
+        descriptor = os.open(place + UNFINISHED, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        try:
+            _allocate(descriptor, size, filesystem)
+            run_tool("mkswap", "-L", LABEL, for_a_child(by_descriptor(descriptor)))
+            os.rename(place + UNFINISHED, place)
+            sync_folder(folder.held)
+        except OSError as error:
+            raise CannotSwap(f"{path} could not be made: {error.strerror}.") from None
+        finally:
+            os.close(descriptor)
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(place + UNFINISHED)
+
+
+def _kernel_objection(call: str, path: str) -> Optional[str]:
+    """The programs swapon and swapoff would look the file up by its name again."""
+    has_failed = getattr(ctypes.CDLL(None, use_errno=True), call)(os.fsencode(path), 0)
+    return os.strerror(ctypes.get_errno()) if has_failed else None
 
 
 def switch_on(path: str) -> None:
-    attempt = try_tool("swapon", path)
-    # systemd may have been quicker.
-    if attempt.status and not is_active(path):
-        raise CannotSwap(f"The kernel does not take {path} as swap ({last_lines(attempt.output, 2)}); dmesg says why.")
+    with holding_file(path) as held:
+        if not is_private(os.stat(held)):
+            raise Refusal(f"{path} was changed a moment ago, and is no longer root's alone. Run again.")
+        objection = _kernel_objection("swapon", held)
+    if objection and not is_active(path):  # systemd may have been quicker.
+        raise CannotSwap(f"The kernel does not take {path} as swap ({objection}); dmesg says why.")
+
+
+def _release(path: str) -> None:
+    if os.path.isfile(path):
+        with holding_file(path) as held:
+            objection = _kernel_objection("swapoff", held)
+        if objection:
+            raise Refusal(f"{path} could not be switched off ({objection}). Stop some programs and run again.")
+    else:
+        run_tool("swapoff", path)
+
+
+def unlink(path: str) -> None:
+    with holding_folder(os.path.dirname(path)) as folder:
+        os.unlink(folder.entry(os.path.basename(path)))
+
+
+def close_to_others(path: str) -> None:
+    """For a file in use that cannot be made anew."""
+    with holding_file(path) as held:
+        with open(held, "rb") as file:
+            is_ours = is_labelled_ours(file.read(1 << 12))
+        if is_ours:
+            os.chown(held, 0, 0)
+            os.chmod(held, 0o600)
 
 
 def try_out(path: str, filesystem: str) -> None:
     """With a small file, where a large one would first be written in full."""
     make(path, MIB, filesystem)
     switch_on(path)
-    run_tool("swapoff", path)
-    os.unlink(path)
+    _release(path)
+    unlink(path)
 
 
 def switch_off(path: str, changes: Changes) -> None:
@@ -73,10 +109,10 @@ def switch_off(path: str, changes: Changes) -> None:
     leaving = [area for area in areas if area.path == path]
     if leaving and changes.begin(f"switch off the swap in {path}"):
         refuse_crowding(leaving, areas, memory_bytes("MemAvailable"))
-        run_tool("swapoff", path)
+        _release(path)
 
 
 def remove(path: str, changes: Changes) -> None:
     switch_off(path, changes)
     if changes.begin(f"remove {path}"):
-        os.unlink(path)
+        unlink(path)

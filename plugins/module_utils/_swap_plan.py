@@ -69,7 +69,9 @@ def _refuse_unsafe_switch_off(swap: Swap, plan: SwapPlan, zram: bool) -> None:
 
 
 def _plan(swap: Swap, size: int) -> SwapPlan:
-    return SwapPlan(size, remakes=size > 0 and not (_own_size(swap) == size and swap.file.is_sound))
+    """A file that others could open is made anew: whoever still has it open could read and write all memory."""
+    is_fit = _own_size(swap) == size and swap.file.is_sound and swap.file.is_private
+    return SwapPlan(size, remakes=size > 0 and not is_fit)
 
 
 def _as_is(swap: Swap, *warnings: str) -> SwapPlan:
@@ -83,7 +85,8 @@ def _explicit(swap: Swap, size: int, reserve: int) -> SwapPlan:
             return _plan(swap, 0)
         raise Refusal(
             f"{path} is a swap file of {size_text(swap.file.size)} that this collection did not make, so it is not "
-            "changed. Remove it yourself, or set jetson_swap_path to another file."
+            "changed. Switch it off with swapoff, delete it and take its line out of /etc/fstab, "
+            "or set jetson_swap_path to another file."
         )
     if problem:
         raise Refusal(

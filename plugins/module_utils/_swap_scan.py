@@ -10,6 +10,7 @@ from typing import Any, Dict, List, NamedTuple, Optional
 from ._changes import read_text
 from ._filesystems import room_at
 from ._fstab import fields_of, read_fstab
+from ._guarded_paths import holding_file, refuse_planted_link
 
 LABEL = "edgeml-jetson"
 UNFINISHED = ".edgeml-jetson-unfinished"
@@ -72,24 +73,32 @@ def _kernel_problem() -> Optional[str]:
     }.get(ctypes.get_errno())
 
 
+def is_labelled_ours(head: bytes) -> bool:
+    return head[_LABEL_FIELD].rstrip(b"\0") == LABEL.encode()
+
+
+def is_private(status: os.stat_result) -> bool:
+    return (stat.S_IMODE(status.st_mode), status.st_uid, status.st_nlink) == (0o600, 0, 1)
+
+
 def examine_file(path: str) -> SwapFile:
     if not os.path.lexists(path):
         return SwapFile(path, "absent")
-    status = os.lstat(path)
-    if not stat.S_ISREG(status.st_mode):
+    try:
+        with holding_file(path) as held, open(held, "rb") as file:
+            status, head = os.fstat(file.fileno()), file.read(1 << 16)
+    except FileNotFoundError:
         return SwapFile(path, "other")
-    with open(path, "rb") as file:
-        head = file.read(1 << 16)
     page = next((size for size in (1 << 12, 1 << 14, 1 << 16) if head[size - 10 : size] == b"SWAPSPACE2"), None)
     if page is None:
         return SwapFile(path, "other", status.st_size)
     pages = int.from_bytes(head[1028:1032], "little") + 1
     return SwapFile(
         path,
-        "ours" if head[_LABEL_FIELD].rstrip(b"\0") == LABEL.encode() else "foreign",
+        "ours" if is_labelled_ours(head) else "foreign",
         status.st_size,
         is_sound=page == os.sysconf("SC_PAGE_SIZE") and status.st_blocks * 512 >= status.st_size == pages * page,
-        is_private=(stat.S_IMODE(status.st_mode), status.st_uid) == (0o600, 0),
+        is_private=is_private(status),
         device=status.st_dev,
     )
 
@@ -99,8 +108,19 @@ def real_place(path: str) -> str:
     return os.path.join(os.path.realpath(os.path.dirname(os.path.normpath(path))), os.path.basename(path.rstrip("/")))
 
 
+def guarded_place(path: str) -> str:
+    refuse_planted_link(os.path.dirname(os.path.normpath(path)))
+    return real_place(path)
+
+
 def listed_swap_files() -> List[str]:
-    return [real_place(entry.source) for entry in read_fstab() if entry.is_ours and entry.kind == "swap"]
+    return [guarded_place(entry.source) for entry in read_fstab() if entry.is_ours and entry.kind == "swap"]
+
+
+def our_swap_files() -> List[str]:
+    """One that is switched on is found even if its line is lost. Only root can read its label."""
+    active = [area.path for area in active_swap() if os.geteuid() == 0 and os.path.isfile(area.path)]
+    return [*listed_swap_files(), *(path for path in active if examine_file(path).state == "ours")]
 
 
 def scan_swap(path: str) -> Swap:

@@ -6,10 +6,18 @@ from typing import Optional
 
 from ._child import Finished, run_command
 from ._errors import Refusal, last_lines
+from ._guarded_paths import exposed_at
+
+_SYSTEM_FOLDERS = ("/usr/sbin", "/usr/bin", "/sbin", "/bin")
 
 
 def find_tool(name: str) -> Optional[str]:
-    return shutil.which(name, path=f"{os.environ.get('PATH', '')}:/usr/sbin:/usr/bin:/sbin:/bin".lstrip(":"))
+    """Where sudo keeps the login's PATH, the user's environment comes first in it."""
+    for folder in [*filter(os.path.isabs, os.get_exec_path()), *_SYSTEM_FOLDERS]:
+        path = shutil.which(name, path=folder)
+        if path and (folder in _SYSTEM_FOLDERS or os.getuid() != 0 or not exposed_at(folder)):
+            return path
+    return None
 
 
 def require_tool(name: str) -> str:

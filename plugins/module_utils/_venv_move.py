@@ -4,20 +4,19 @@ Two links of root's beside the environment's own say how far a move has come: on
 and one to an original that no longer is.
 """
 
-import contextlib
 import itertools
 import os
-import shutil
 import stat
 from typing import Dict, Optional, Tuple
 
 from . import _probes
 from ._account import Account
 from ._changes import Changes, read_text, sync_folder, write_atomically
-from ._child import run_probe
-from ._errors import Refusal
+from ._child import run_command, run_probe
+from ._errors import Refusal, last_lines
+from ._guarded_paths import holding_folder, remove_if_empty, remove_users_folder
 from ._hashes import file_sha256
-from ._tools import run_tool
+from ._tools import require_tool
 
 
 def _side_link(path: str, role: str) -> str:
@@ -28,7 +27,7 @@ def unfinished_copy(destination: str) -> str:
     return f"{destination}.unfinished"
 
 
-def _manifest(folder: str) -> Dict[str, Tuple[int, int, int, Optional[str]]]:
+def _manifest(folder: str) -> Dict[str, Tuple[int, Optional[str]]]:
     found = {}
     for parent, folders, files in os.walk(folder):
         for path in (os.path.join(parent, name) for name in folders + files):
@@ -39,15 +38,20 @@ def _manifest(folder: str) -> Dict[str, Tuple[int, int, int, Optional[str]]]:
                 with open(path, "rb") as file:  # What counts is on the drive, not in the cache.
                     os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
                 content = file_sha256(path)
-            found[os.path.relpath(path, folder)] = (status.st_mode, status.st_uid, status.st_gid, content)
+            found[os.path.relpath(path, folder)] = (status.st_mode & ~(stat.S_ISUID | stat.S_ISGID), content)
     return found
 
 
 def _copy_and_check(original: str, copy: str, account: Account) -> None:
-    os.makedirs(os.path.dirname(copy), exist_ok=True)
-    run_tool("cp", "--archive", "--no-target-directory", original, copy)
+    """With the user's rights, since both trees are theirs to change meanwhile."""
+    account.take_over(original)
+    account.make_folder(copy)
+    copied = run_command([require_tool("cp"), "--archive", "--no-target-directory", original, copy], account)
+    if copied.status:
+        raise Refusal(f"{account.name} could not copy it:\n{last_lines(copied.output)}\nPut that right and run again.")
     os.sync()
-    differing = sorted(name for name, _ in _manifest(original).items() ^ _manifest(copy).items())
+    with account.acting():
+        differing = sorted(name for name, _ in _manifest(original).items() ^ _manifest(copy).items())
     if differing:
         raise Refusal(
             f"The copy's {differing[0]} differs from the original. Stop what writes there, or check the drive."
@@ -66,30 +70,43 @@ def _repoint_scripts(copy: str, original: str, path: str) -> None:
                 write_atomically(entry.path, text.replace(f"{original}/bin/", f"{path}/bin/"))
 
 
+def _real_folder(path: str) -> Optional[str]:
+    if not os.path.isdir(path):
+        return None
+    with holding_folder(path) as folder:
+        return folder.real
+
+
+def _rename(path: str, new_path: str) -> None:
+    """Within one folder."""
+    with holding_folder(os.path.dirname(path)) as folder:
+        os.rename(folder.entry(os.path.basename(path)), folder.entry(os.path.basename(new_path)))
+        sync_folder(folder.held)
+
+
 def finish_earlier_move(path: str, changes: Changes) -> None:
     for link in (_side_link(path, "copy"), _side_link(path, "original")):
         if not os.path.islink(link):
             continue
-        spare = os.path.realpath(link)
+        spare, in_use = _real_folder(link), _real_folder(path)
         if changes.begin(f"clear up after moving {path}"):
-            if spare != os.path.realpath(path) and os.path.exists(path) and os.path.exists(spare):
-                shutil.rmtree(spare)
-                with contextlib.suppress(OSError):
-                    os.rmdir(os.path.dirname(spare))
-            os.unlink(link)
+            if spare and in_use and spare != in_use:
+                remove_users_folder(spare)
+                remove_if_empty(os.path.dirname(spare))
+            remove_users_folder(link)
 
 
 def move_environment(path: str, destination: str, account: Account, changes: Changes) -> None:
-    original, copy = os.path.realpath(path), unfinished_copy(destination)
-    if os.path.dirname(original) == os.path.realpath(os.path.dirname(destination)):
+    original, copy = _real_folder(path), unfinished_copy(destination)
+    if original is None or os.path.dirname(original) == _real_folder(os.path.dirname(destination)):
         return
     if not changes.begin(f"copy {original} to {os.path.dirname(destination)} and check the copy"):
         return
-    shutil.rmtree(copy, ignore_errors=True)
+    remove_users_folder(copy)
     try:
         _copy_and_check(original, copy, account)
     except Refusal as refusal:
-        shutil.rmtree(copy, ignore_errors=True)
+        remove_users_folder(copy)
         raise Refusal(f"{path} was not moved, and works as before. {refusal}") from None
     with account.acting():
         _repoint_scripts(copy, original, path)
@@ -98,10 +115,10 @@ def move_environment(path: str, destination: str, account: Account, changes: Cha
     names = itertools.chain([destination], (f"{destination}-{number}" for number in itertools.count(2)))
     final = next(name for name in names if not os.path.lexists(name))
     changes.begin(f"point {path} at {final}")
-    os.symlink(final, _side_link(path, "copy"))
-    os.symlink(original, _side_link(path, "original"))
-    os.rename(copy, final)
+    with holding_folder(os.path.dirname(path)) as links:
+        for role, target in (("copy", final), ("original", original)):
+            os.symlink(target, links.entry(os.path.basename(_side_link(path, role))))
+    _rename(copy, final)
     os.sync()
-    os.rename(_side_link(path, "copy"), path)
-    sync_folder(os.path.dirname(path))
+    _rename(_side_link(path, "copy"), path)
     finish_earlier_move(path, changes)

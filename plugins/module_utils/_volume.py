@@ -1,6 +1,5 @@
 """Brings one volume to be formatted, in fstab and mounted."""
 
-import contextlib
 import os
 from typing import Any, Dict, List, Optional
 
@@ -9,7 +8,8 @@ from ._disk_contents import signatures
 from ._disk_scan import kernel_path, scan_disks
 from ._errors import Refusal, last_lines
 from ._filesystems import read_mounts, refuse_unmounted, room_at
-from ._fstab import our_line, set_line, storage_lock
+from ._fstab import our_line, read_fstab, set_line, storage_lock
+from ._guarded_paths import for_a_child, holding_folder, refuse_planted_link, remove_if_empty
 from ._names import native
 from ._partitioning import await_node, prepare_volume, volume_path
 from ._systemd import reload_units
@@ -54,6 +54,7 @@ def plan_volume(device: str, mount: str, erase: Optional[str]) -> Optional[Volum
     """Every refusal, and no write. None where auto finds no drive."""
     if not os.path.isabs(mount):
         raise Refusal(f"The mount point is {mount!r}. Give a folder's absolute path.")
+    refuse_planted_link(native(mount))
     path, mount = _kernel_path(device.strip()), os.path.realpath(native(mount))
     machine = scan_disks(is_nvme if path == "auto" else path.__eq__)
     target = find_target(machine, path)
@@ -62,6 +63,9 @@ def plan_volume(device: str, mount: str, erase: Optional[str]) -> Optional[Volum
         return None
     plan = plan_mount(choose_volume(*target, machine, mount, (erase or "").strip() or None), machine, mount)
     if not plan.is_mounted:
+        for entry in read_fstab():
+            if entry.is_mount and os.path.realpath(entry.target) == plan.mount:
+                refuse_planted_link(entry.target)
         _refuse_hiding(plan.mount)
     return plan
 
@@ -81,24 +85,21 @@ def describe(plan: VolumePlan) -> Dict[str, Any]:
     }
 
 
-def _make_folders(path: str) -> List[str]:
-    """Returns those that were missing, deepest first."""
-    if os.path.exists(path):
-        return []
-    above = _make_folders(os.path.dirname(path))
-    os.mkdir(path)
-    return [path, *above]
+def _missing_folders(path: str) -> List[str]:
+    """Deepest first."""
+    return [] if os.path.exists(path) else [path, *_missing_folders(os.path.dirname(path))]
 
 
 def _mount(device: str, mount: str, filesystem: str, options: List[str]) -> None:
     reload_units()  # A unit left from a line that was taken out would unmount it again.
-    made = _make_folders(mount)
-    attempt = try_tool("mount", "--types", filesystem, "--options", ",".join(options), "--source", device, mount)
+    made = _missing_folders(mount)
+    with holding_folder(mount, create=True) as point:
+        target = ["--no-canonicalize", for_a_child(point.held)] if point.exposed_at else [mount]
+        attempt = try_tool("mount", "--types", filesystem, "--options", ",".join(options), "--source", device, *target)
     # With nofail, mount can fail without a word.
     if attempt.status or mount not in [found.target for found in read_mounts()]:
         for folder in made:
-            with contextlib.suppress(OSError):
-                os.rmdir(folder)
+            remove_if_empty(folder)
         raise Refusal(
             f"{device} could not be mounted, so fstab is not changed. {last_lines(attempt.output, 3)}\n"
             "See dmesg, check the filesystem with fsck, and run again."

@@ -125,19 +125,31 @@ def _refuse_untouchable(disk: Disk, named: Device, machine: Machine) -> None:
         raise Refusal(f"{named.path} has {named.size} bytes, less than 16 MiB. Correct jetson_nvme_device.")
 
 
+def _how_to_give_up(disk: Disk, ours: Device) -> str:
+    """Without a serial number nothing is erased here, so it must be left blank."""
+    is_shared = len(disk.partitions) > 1
+    place = ours.path if is_shared else disk.path
+    commands = [f"wipefs --all --force {place}" if disk.serial else f"shred --iterations=0 --zero {place}"]
+    if not is_shared:
+        commands.append(f"blockdev --rereadpt {disk.path}")
+    elif ours.name:
+        commands.append(f"sfdisk --no-reread --no-tell-kernel --part-label {disk.path} {ours.number} data")
+    advice = f"run '{' && '.join(commands)}'"
+    advice += " (sfdisk is in the package fdisk)" if is_shared and ours.name else ""
+    advice += f". Name {place} in jetson_nvme_device" if is_shared else ""
+    return advice + (f". Then set jetson_nvme_erase to {disk.serial}" if disk.serial else "")
+
+
 def _our_volume(disk: Disk, scope: Sequence[Device]) -> Optional[Device]:
     ours = [device for device in scope if _is_ours(device)]
     if len(ours) > 1:
         raise Refusal(f"{disk.path} has several volumes of this collection. Name one in jetson_nvme_device.")
     if ours and (disk.table_problem or not _is_usable(ours[0])):
         harm = f"its partition table {disk.table_problem}" if disk.table_problem else "no filesystem can be read on it"
-        give_up = f"run wipefs --all --force {disk.path}"
-        if len(disk.partitions) > 1:
-            give_up = f"run wipefs --all {ours[0].path}, give that partition another name"
         raise Refusal(
             f"{ours[0].path} is a damaged volume of this collection: {harm}. It is never formatted again, since its "
-            f"files may be saved: try e2fsck or gdisk. To give them up, {give_up}, take its "
-            "lines out of /etc/fstab and set jetson_nvme_erase."
+            f"files may be saved: try e2fsck or gdisk. To give them up, take its lines out of /etc/fstab, and as root "
+            f"{_how_to_give_up(disk, ours[0])}."
         )
     return ours[0] if ours else None
 

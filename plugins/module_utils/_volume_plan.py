@@ -6,8 +6,10 @@ from typing import List, NamedTuple, Optional
 from ._data_dir import unfit_for_data
 from ._disks import Device, Machine, is_named_by
 from ._errors import Refusal
-from ._fstab import Entry
+from ._fstab import Entry, public_source
 from ._volume_choice import Choice
+
+_EXT = ("ext2", "ext3", "ext4")
 
 
 class VolumePlan(NamedTuple):
@@ -33,6 +35,12 @@ def _line_for(device: Device, machine: Machine, mount: str) -> Optional[Entry]:
     return lines[0] if lines else None
 
 
+def _renaming_command(*twins: Device) -> str:
+    """tune2fs insists on a check first, which a mounted filesystem cannot have."""
+    idle = next((twin.path for twin in twins if not twin.mounts and twin.contents.kind in _EXT), None)
+    return f": as root, run 'e2fsck -fp {idle}; tune2fs -U random {idle}'" if idle else " while it is not mounted"
+
+
 def _refuse_twin(device: Device, machine: Machine) -> None:
     for disk in machine.disks:
         for other in disk.devices:
@@ -40,7 +48,7 @@ def _refuse_twin(device: Device, machine: Machine) -> None:
             if other.contents.uuid == device.contents.uuid and not same_bytes:
                 raise Refusal(
                     f"{device.path} and {other.path} have the same UUID, as clones do, so a boot could mount either. "
-                    "Remove one, or give one a new UUID with tune2fs -U random."
+                    f"Remove one, or give one a new UUID{_renaming_command(device, other)}."
                 )
 
 
@@ -51,8 +59,8 @@ def _refuse_taken(mount: str, choice: Choice, machine: Machine) -> None:
     for entry in machine.fstab:
         if entry.is_mount and entry.target == mount and not choice.is_named_by(entry.source):
             raise Refusal(
-                f"/etc/fstab has another volume at {mount}: {entry.source}. If that drive is gone for good, take its "
-                f"lines out of /etc/fstab. Otherwise put it back, {other_place}."
+                f"/etc/fstab has another volume at {mount}: {public_source(entry.source)}. If that drive is gone for "
+                f"good, take its lines out of /etc/fstab. Otherwise put it back, {other_place}."
             )
 
 
@@ -68,7 +76,8 @@ def plan_mount(choice: Choice, machine: Machine, mount: str) -> VolumePlan:
     for other in machine.mounted:
         if other.target == place and place not in device.mounts and other.kind != "autofs":
             raise Refusal(
-                f"{other.source} is mounted at {place}. Unmount it, or set jetson_nvme_mount to another folder."
+                f"{public_source(other.source)} is mounted at {place}. "
+                "Unmount it, or set jetson_nvme_mount to another folder."
             )
     if line and line.is_ours and place != mount:
         warnings.append(f"{device.path} stays at {place}, where it was set up; it is not moved to {mount}.")

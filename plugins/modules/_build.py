@@ -16,7 +16,7 @@ from typing import Any, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._account import Account
-from ..module_utils._build_folder import BuildFolder
+from ..module_utils._build_folder import BuildFolder, kin_of
 from ..module_utils._build_start import open_folder, start
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
@@ -25,13 +25,14 @@ from ..module_utils._module import run_module
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
     job, step = params["job"], params["step"]
     if step == "open":
-        return open_folder(job)
+        return open_folder(job, changes)
     if step == "start":
         changes.begin(f"start a build in {job['folder']}")
         return start(job)
     folder = BuildFolder(job["folder"])
     if step == "remove":
-        folder.remove()
+        for each in (folder, *(other for other in kin_of(folder) if other.status()["state"] == "failed")):
+            each.remove()
         return {}
     with Account(job["user"]).acting():
         if step == "wait":

@@ -77,13 +77,14 @@ def _candidates(action: ActionBase, variables: dict[str, Any]) -> tuple[str, lis
 def probe(action: ActionBase, variables: dict[str, Any], sha256: str | None) -> dict[str, Any]:
     """One round trip, without sudo."""
     way, candidates = _candidates(action, variables)
-    told = call(action, "probe", oldest_python(), copy_name(sha256), *candidates)
+    told = call(action, "probe", oldest_python(), copy_name(sha256), way, *candidates)
     version = told.get("version")
     # One that was named and does not start may do so for root. If not, Ansible says so itself.
     will_do = numbers(version) >= numbers(oldest_python()) if version else way == "named"
     return {
         **{name: told.get(name) for name in ("login", "python", "version", "machine", "copy")},
-        "way": way,
+        # Left to discover one, Ansible would take the user's.
+        "way": "discovered" if "passed_over" in told else way,
         "will_do": will_do,
         "is_jetson": "jetson" in told,
         "is_roots": told.get("owner") == "0",

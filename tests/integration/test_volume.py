@@ -188,7 +188,7 @@ def whole_disk_in_other_use_with_its_old_table(board, disk):
     disk.write(4086, b"SWAPSPACE2")
 
 
-@refusal("p2, give that partition another name")
+@refusal("p2 && sfdisk")
 def damaged_volume_beside_the_users_partition(board, disk):
     ext4(disk.partition("size=20MiB", "name=edgeml-jetson").part(1))
 

@@ -21,7 +21,22 @@ places() {
     echo "/var/tmp/edgeml-jetson-python-$1"
 }
 
+# Whether only root can change what this absolute path leads to, as it is spelled and with its links resolved.
+is_out_of_users_reach() (
+    case $1 in /*) ;; *) exit 1 ;; esac
+    spelled=$1 real=$(readlink -f "$1")
+    set --
+    for part in "$spelled" "$real"; do
+        while [ -n "$part" ]; do
+            set -- "$@" "$part"
+            part=${part%/*}
+        done
+    done
+    [ -z "$(find "$@" -maxdepth 0 \( ! -uid 0 -o ! -type l ! -perm -1000 \( -perm -002 -o -perm -020 ! -gid 0 \) \) 2>/dev/null)" ]
+)
+
 is_writable_only_by() {
+    case $1:$2 in 0:"$ROOTS_PLACE") is_out_of_users_reach "$2" || return ;; esac
     [ -n "$(find "$2" -maxdepth 0 -type d -uid "$1" ! -perm /022 2>/dev/null)" ]
 }
 
@@ -49,16 +64,23 @@ is_jetson() {
         grep -qs '^Package: nvidia-l4t-core$' /var/lib/dpkg/status
 }
 
-# Arguments: the oldest version that will do, the copy's name, and the commands that Ansible would choose among.
+# Arguments: the oldest version that will do, the copy's name, how Ansible comes by its Python, and the commands
+# that Ansible would choose among.
 probe() {
-    minimum=$1 name=$2
-    shift 2
+    minimum=$1 name=$2 way=$3
+    shift 3
     set -f
     tell login "$(id -un 2>/dev/null || id -u)"
     is_jetson && tell jetson yes
     for python; do
         case $python in \~/*) python=$HOME/${python#??} ;; esac
         path=$(command -v "${python%% *}") || continue
+        # Root will run it, and a login's PATH begins with the user's own environment.
+        if [ "$way" != named ] && [ "${path%/*}" != /usr/bin ] && ! is_out_of_users_reach "$path"; then
+            tell passed_over "$path"
+            path=$(PATH=/usr/bin command -v "${python##*/}") || continue
+            python=$path
+        fi
         case $path in /usr/bin/python3.*) [ "$(readlink -f "$path")" = "$(readlink -f /usr/bin/python3)" ] && path=${path%.*} ;; esac
         tell python "$path"
         # shellcheck disable=SC2086 # It may be several words, such as "/usr/bin/env python3".
@@ -89,6 +111,7 @@ open_inbox() {
 }
 
 why_unfit() {
+    [ "$place" != "$ROOTS_PLACE" ] || is_out_of_users_reach "${place%/*}" || { echo "is below a folder that a user can write to"; return; }
     mkdir -p "$place" 2>/dev/null && [ -w "$place" ] || { echo "cannot be written to"; return; }
     is_writable_only_by "$(id -u)" "$place" || { echo "is a link, or another user can write to it"; return; }
     trial=$(mktemp "$place/trial.XXXXXXXX" 2>/dev/null) || { echo "is full or read-only"; return; }
@@ -100,7 +123,7 @@ why_unfit() {
 # The archive is checked after it has left the inbox, where the login user could still swap it.
 fill() {
     work=$place/unfinished
-    mkdir "$work" && cp "$inbox" "$work/archive" || return
+    mkdir "$work" && (umask 077 && dd if="$inbox" iflag=nofollow,nonblock of="$work/archive" bs=1M status=none) || return
     [ "$(sha256sum <"$work/archive")" = "$sha256  -" ] || { echo "it was damaged on its way; run again"; return 1; }
     tar -xf "$work/archive" -C "$work" --no-same-owner --no-same-permissions --warning=no-timestamp python &&
         rm "$work/archive" && chmod -R u+rwX,go+rX,go-w,a-s "$work" && start "$work" >/dev/null &&
@@ -111,6 +134,7 @@ fill() {
 unpack() {
     minimum=$1 name=$2 inbox=$3 sha256=$4
     umask 022
+    PATH=/usr/sbin:/usr/bin:/sbin:/bin # sudo may have kept the login's.
     trap 'rm -f "$inbox"' EXIT
     for place in $(places "$(id -u)"); do
         reason=$(why_unfit)
