@@ -260,6 +260,10 @@ def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[ru
         patience.spend(last_lines(installed.output, 2))
 
 
+def _steps(apt: Apt, names: Sequence[str], optional: Sequence[str], check_mode: bool) -> List[rules.Step]:
+    return apt.simulate(names, optional)[1] if check_mode else _install(apt, names, optional)
+
+
 def outstanding(names: Sequence[str], optional: Sequence[str]) -> Optional[Tuple[List[str], List[str]]]:
     """The two lists without what is installed, or None where there is nothing to do."""
     rules.check_names([*names, *optional])
@@ -286,11 +290,16 @@ def ensure_packages(
     patience.wait_for_locks()
     rules.refuse_unfinished_l4t(_states())
     with _apt_for(index, patience, changes.check_mode) as apt:
+        try:
+            steps = _steps(apt, missing, optional, changes.check_mode)
+        except Refusal as refusal:
+            if not optional:
+                raise
+            steps = _steps(apt, missing, [], changes.check_mode) if missing or os.path.exists(JOURNAL) else []
+            changes.warnings.append(f"Going on without {', '.join(optional)}, which torch may need. {refusal}")
+            optional = []
         if changes.check_mode:
-            steps = apt.simulate(missing, optional)[1]
             result.update(apt.sizes(steps))
-        else:
-            steps = _install(apt, missing, optional)
     result["packages"] = sorted({step.package for step in steps})
     if index is not None:
         result["unpacks"] = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]

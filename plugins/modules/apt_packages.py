@@ -19,7 +19,7 @@ options:
     elements: str
     default: []
   optional:
-    description: Packages to install if the board's sources offer them. One that they lack is a warning.
+    description: Packages to install if the board's sources offer them. One that cannot be had is a warning.
     type: list
     elements: str
     default: []

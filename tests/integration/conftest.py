@@ -6,6 +6,7 @@ from tests import plays
 from tests.boards.board import Board
 from tests.boards.loops import DiskBoard
 
+WITH_DISKS = ("test_storage_advice", "test_storage_roles", "test_swap", "test_users_drive", "test_volume")
 # An installed collection and AWX have no ansible.cfg of ours, so modules reach the board as files.
 WITHOUT_PIPELINING = ("test_apt", "test_archive", "test_nano", "test_plan", "test_poor_link")
 
@@ -14,8 +15,7 @@ WITHOUT_PIPELINING = ("test_apt", "test_archive", "test_nano", "test_plan", "tes
 def pytest_collection_modifyitems(items):
     """A file's tests share a worker. So do all that use disks, since every container sees all of the kernel's swap."""
     for item in items:
-        uses_disks = item.path.stem in ("test_volume", "test_swap", "test_storage_roles")
-        item.add_marker(pytest.mark.xdist_group("disks" if uses_disks else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group("disks" if item.path.stem in WITH_DISKS else item.path.stem))
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -53,7 +53,12 @@ def test_a_board_is_refused_before_any_change_only_if_it_needs_a_source_that_is_
     assert "Nothing listens there" in message
     assert "secret" not in message
     wishes = {"cached": {"names": ["kept"]}, "elsewhere": {"names": ["libcudnn8"]}, "optional": {"optional": ["far"]}}
-    assert list(simulations(board, **wishes)) == ["optional"]
+    assert simulations(board, **wishes) == {}
+
+    step = {"edgeml.jetson.apt_packages": {"names": ["kept"], "optional": ["far"]}}
+    outcome = play(tasks(step, become=True), {"board": reach(board)}).succeeded()
+    assert "Going on without far" in outcome.text
+    assert board.root("dpkg-query --show kept").stdout == "kept\t1\n"
 
 
 @pytest.mark.slow
