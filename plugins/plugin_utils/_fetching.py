@@ -1,5 +1,6 @@
 """Brings what a plan needs into the store, and tells the planner what the files hold."""
 
+import contextlib
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -157,6 +158,15 @@ class Fetcher:
         fetched.passed_over = f"The prebuilt {file.filename} is not used: {misfit.reason}."
         self._warn(f"{fetched.passed_over} This board gets torchvision {tag}, compiled for it.", fetched)
         return True
+
+    def foresee(self, planner: Planner) -> None:
+        """For a plan that is only shown: passes over what is known to be unusable without any download."""
+        vision, store = planner.prebuilt_vision, self.store
+        with contextlib.suppress(Refusal):  # The plan's result has its own refusal.
+            if vision and vision.file in planner.needed_files(store.built):
+                expected = planner.sha256_of(vision.file)
+                if (expected and store.holds(expected)) or self._is_withheld(vision.file, expected):
+                    self._passes_over(vision.file, planner, Fetched())
 
     def _fetch(self, planner: Planner, may_compile: bool, fetched: Fetched) -> None:
         store, is_offline = self.store, self.store.network.is_offline

@@ -32,7 +32,7 @@ def test_a_toolkit_that_does_not_fit_gives_way_to_its_runtime(start, tmp_path):
     hosts = {"orin": reach(board, jetson_pytorch_wheels=[entry])}
 
     to_compile = {**hosts["orin"], "jetson_pytorch_extensions": [str(sample_source(tmp_path / "ops", "ops"))]}
-    assert "Too little space on /" in play("plan.yml", {"orin": to_compile}).failures["orin"]
+    assert "Too little space on /" in play("site.yml", {"orin": to_compile}, "--check").failures["orin"]
 
     assert "toolkit does not fit, so this board gets its runtime alone" in play("site.yml", hosts).succeeded().text
     assert board.root("dpkg -s cuda-toolkit-12-6", check=False).returncode
@@ -51,14 +51,12 @@ def test_a_xavier_compiles_the_torchvision_that_its_default_entry_lacks(tmp_path
         variables = {"jetson_pytorch_wheels": [entry], "jetson_build_sources": [source]}
         hosts = {"xavier": reach(board, **variables, jetson_cache_dir=str(tmp_path / "store"))}
 
-        planned = play("plan.yml", hosts).succeeded().text
-        assert "has no code for this GPU, sm_72" in planned
-        assert "torchvision v0.16.1 will be compiled on xavier" in planned
-        play("site.yml", hosts).succeeded()
+        assert "has no code for this GPU, sm_72" in play("site.yml", hosts).succeeded().text
         assert gpu_code(board, "torchvision") == {"torchvision": ["sm_72"]}
 
         origin.requests.clear()
         hosts["xavier"].update(jetson_cache_dir=str(tmp_path / "empty"), jetson_offline=True)
         for asked in ((), ("-e", "jetson_pytorch_version=2.1.0")):
             assert play("site.yml", hosts, *asked).succeeded().changes == []
+        assert "0.16.1 (kept)" in play("plan.yml", hosts).succeeded().text
         assert (compiles(board), origin.requests) == (1, [])

@@ -4,7 +4,8 @@ import json
 
 from tests.boards import BUILD, write_tree
 from tests.boards.board import Board
-from tests.boards.builders import MOUNT, gpu_code, start_builder
+from tests.boards.builders import MOUNT, NVCC, gpu_code, start_builder
+from tests.boards.wheels import shipped_entry
 from tests.conda import installed
 from tests.debian_sources import source_archive
 from tests.plays import VENV, play, reach
@@ -42,15 +43,28 @@ print(torchvision.__version__, decoded, doubler.twice(torch.tensor([1., 2.])).to
 """
 
 
-def test_torchvision_and_an_extension_are_compiled_and_pass_verify(tmp_path):
-    cuda = installed("cuda/full-12.6", ["cuda-nvcc 12.6.*", "cuda-version 12.6.*", *LIBRARIES])
-    torch = {"filename": "torch-2.6.0-cp310-cp310-manylinux1_x86_64.whl", "index": True}
-    source = {"name": "torchvision", "version": "0.21.0", "path": str(source_archive("pytorch-vision", "trixie"))}
-    store = BUILD / "cache/real-builds"  # It keeps the downloads, and no result of an earlier run.
+def whole_toolkit():
+    return installed("cuda/full-12.6", ["cuda-nvcc 12.6.*", "cuda-version 12.6.*", *LIBRARIES])
+
+
+def store_without_builds():
+    """It keeps the downloads, and no result of an earlier run."""
+    store = BUILD / "cache/real-builds"
     for record in store.glob("v1/builds/*"):
         record.unlink()
+    return store
+
+
+def passed_checks(report):
+    (checked,) = json.loads((report / "report.json").read_text())["boards"]
+    return {check["name"] for check in checked["checks"] if check["status"] == "passed"}
+
+
+def test_torchvision_and_an_extension_are_compiled_and_pass_verify(tmp_path):
+    torch = {"filename": "torch-2.6.0-cp310-cp310-manylinux1_x86_64.whl", "index": True}
+    source = {"name": "torchvision", "version": "0.21.0", "path": str(source_archive("pytorch-vision", "trixie"))}
     variables = {
-        "jetson_cache_dir": str(store),
+        "jetson_cache_dir": str(store_without_builds()),
         "jetson_report_dir": str(tmp_path / "report"),
         "jetson_pytorch_wheels": [{"torch": torch, "torchvision": {"tag": "v0.21.0"}}],
         "jetson_build_sources": [source],
@@ -58,14 +72,46 @@ def test_torchvision_and_an_extension_are_compiled_and_pass_verify(tmp_path):
         "jetson_verify_checks": [],
     }
     with Board() as board:
-        start_builder(board, "orin", cuda=cuda)
+        start_builder(board, "orin", cuda=whole_toolkit())
         board.root(f"ln -sfn {MOUNT}/targets/x86_64-linux/lib /usr/local/cuda-12.6/lib64")
         outcome = play("site.yml", {"orin": reach(board, **variables)}).succeeded()
 
         assert "torchvision ok, doubler ok" in outcome.text
-        (checked,) = json.loads((tmp_path / "report/report.json").read_text())["boards"]
-        passed = {check["name"] for check in checked["checks"] if check["status"] == "passed"}
-        assert {"matmul_cpu", "nms_cpu", "mobilenet_cpu"} <= passed
+        assert {"matmul_cpu", "nms_cpu", "mobilenet_cpu"} <= passed_checks(tmp_path / "report")
         assert board.ssh(f"{VENV}/bin/python -c '{USE}'").stdout == "0.21.0 [200.0, 200.0] [2.0, 4.0]\n"
         extension = "doubler.cpython-310-x86_64-linux-gnu.so"
         assert gpu_code(board, "torchvision", extension) == {"torchvision": ["sm_87"], extension: ["sm_87"]}
+
+
+def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the_shipped_hash(tmp_path):
+    """Only torch is swapped, for the index's x86-64 build. Debian's archive is served under upstream's name."""
+    entry = shipped_entry("1.13.0a0+d0d6b1f2")
+    entry["torch"] = {"filename": "torch-1.13.0-cp38-cp38-manylinux1_x86_64.whl", "index": True}
+    mirror = write_tree(
+        tmp_path / "mirror", {"torchvision-0.14.1.tar.gz": source_archive("pytorch-vision", "bookworm")}
+    )
+    variables = {
+        "jetson_cache_dir": str(store_without_builds()),
+        "jetson_report_dir": str(tmp_path / "report"),
+        "jetson_mirror": str(mirror),
+        "jetson_pytorch_wheels": [entry],
+        "jetson_verify_checks": [],
+    }
+    with Board() as board:
+        start_builder(board, "xavier", cuda=whole_toolkit())
+        board.root(
+            "sed -i 's/REVISION: 4.1/REVISION: 1.0/' /etc/nv_tegra_release;"
+            "sed -i 's/^Version: 35.4.1-/Version: 35.1.0-/' /var/lib/dpkg/status;"
+            f"ln -sf {MOUNT}/targets/x86_64-linux/lib/libcudart.so* /usr/local/cuda-11.4/lib64/"
+        )
+        # torch refuses an nvcc of another major release, and conda-forge has none before 12.
+        as_11_4 = """[ "$1" != --version ] || exec echo 'Cuda compilation tools, release 11.4'\n"""
+        board.write({"/usr/local/cuda-11.4/bin/nvcc": NVCC.replace("\n", f"\n{as_11_4}", 1)})
+        hosts = {"xavier": reach(board, **variables)}
+        outcome = play("site.yml", hosts).succeeded()
+
+        assert "5.0.2 1.13.0" in outcome.text
+        assert "Compiling torchvision v0.14.1" in outcome.text
+        assert {"nms_cpu", "mobilenet_cpu", "image_decoding"} <= passed_checks(tmp_path / "report")
+        assert gpu_code(board, "torchvision") == {"torchvision": ["sm_72"]}
+        assert play("site.yml", hosts).succeeded().changes == []

@@ -46,14 +46,14 @@ class Xavier:
     def serve(self, **contents):
         self.vision["sha256"] = sha256(torchvision_wheel(self.folder, VISION, **contents))
 
-    def fetch(self, **variables):
+    def fetch(self, step="fetch", **variables):
         settings = read_settings({**self.variables, **variables})
         self.store = settings.store(self.knowledge["facts"])
         self.planner = Planner(settings, Knowledge(**copy.deepcopy(self.knowledge)))
         self.planner.learn_hashes(self.store.known_hash)
         action = SimpleNamespace(say=print, warn=self.warnings.append, _task=SimpleNamespace(check_mode=False))
         self.fetcher = Fetcher(action, self.store)
-        self.fetcher.fetch(self.planner)
+        getattr(self.fetcher, step)(self.planner)
         return self.planner.torch_plan()[0]
 
     def compile(self, **variables):
@@ -119,6 +119,13 @@ def test_one_that_is_gone_or_changed_gives_way(xavier, reason):
     xavier.origin.faults += ["html"] * (reason == "HTML page")
     assert titles(xavier.fetch()) == ["torchvision v0.16.1"]
     assert reason in xavier.warnings[0]
+
+
+def test_a_plan_downloads_nothing_and_shows_the_build_once_the_store_has_the_unfit_one(xavier):
+    xavier.serve(archs=["sm_87"])
+    assert (titles(xavier.fetch("foresee")), xavier.origin.requests) == ([], [])
+    xavier.fetch()
+    assert titles(xavier.fetch("foresee")) == ["torchvision v0.16.1"]
 
 
 def test_a_host_that_is_down_and_a_controller_that_is_offline_are_named_as_such(xavier):
