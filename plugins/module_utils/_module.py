@@ -21,7 +21,9 @@ def _answer(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
     except OSError as error:
         return {"failed": True, "msg": f"{error}. Put that right on the board and run again."}
     except Exception as error:
-        reason = f"{type(error).__name__}: {error}\nThe collection did not foresee this. Run with -vvv to see where."
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+        reason = f"{type(error).__name__}: {error} (in {place})"
         return {"failed": True, "msg": reason, "exception": traceback.format_exc()}
 
 

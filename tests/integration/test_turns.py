@@ -21,10 +21,12 @@ import os, sys, time
 def hook(event, arguments):
     if event == "open" and str(arguments[0]).endswith("site-packages/torch/version.py") and "w" in str(arguments[1]):
         if os.path.exists("/run/gate/shut"):
-            with open("/run/gate/module", "w") as module:
-                module.write(str(os.getppid()))
+            for name, pid in (("pip", os.getpid()), ("module", os.getppid())):
+                with open("/run/gate/" + name, "w") as file:
+                    file.write(str(pid))
             os.rename("/run/gate/shut", "/run/gate/reached")
-            while os.path.exists("/run/gate/reached"):
+            give_up = time.monotonic() + 600
+            while os.path.exists("/run/gate/reached") and time.monotonic() < give_up:
                 time.sleep(0.1)
 sys.addaudithook(hook)
 """
@@ -65,7 +67,7 @@ class Bench:
         return self.controller("exec unshare --mount")
 
     def open_gate(self):
-        self.board.root("rm -f /run/gate/*")
+        self.board.root("rm -f /run/gate/shut /run/gate/reached")
 
     @contextmanager
     def inside_pip(self, version, **options):
@@ -115,7 +117,8 @@ def test_while_a_run_is_at_work_another_neither_changes_nor_passes_the_board(ben
     assert bench.torch() == first
 
 
-@pytest.mark.parametrize("serial", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("serial", [0, 1])
 def test_a_board_that_is_listed_twice_is_changed_under_one_name(bench, serial):
     wanted = dict(zip(("name", "address"), bench.other_versions(), strict=True))
     hosts = {name: bench.wanting(version) for name, version in wanted.items()}
@@ -139,9 +142,11 @@ def test_the_run_after_a_killed_one_waits_for_its_pip_and_then_goes_ahead(bench)
         running.result()
         bench.board.root("kill -KILL $(cat /run/gate/module)", check=False)  # The hangup may have done so.
         following = bench.play(second, event_handler=has_waited)
+    bench.board.root("while [ -e /proc/$(cat /run/gate/pip) ]; do sleep 0.2; done")
 
-    assert "to end on the board" in following.succeeded().text
+    following.succeeded()
     assert bench.torch() == second
+    assert "to end on the board" in following.text
 
 
 @pytest.mark.slow
