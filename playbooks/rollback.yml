@@ -1,5 +1,26 @@
 ---
-- name: Put back the pair from before the last upgrade
+# A batch must know what happened to the boards of the others. Whatever fails here is reported by the next play.
+- name: Find the last upgrade
+  hosts: "{{ __jetson_targets }}"
+  gather_facts: false
+  ignore_unreachable: true
+  ignore_errors: true # noqa: ignore-errors
+  vars_files: [vars/targets.yml]
+  roles: [all_defaults]
+  tasks:
+    - name: Look at every board
+      ansible.builtin.include_role: {name: edgeml.jetson.pytorch, tasks_from: last_change, apply: {tags: [pytorch]}}
+      when:
+        - jetson_serial | default(0, true) | string != '0'
+        - jetson_rollback_earlier | default(false) is not true
+      tags: [pytorch]
+
+    - name: Forget what was seen, which may no longer hold when a batch has its turn
+      ansible.builtin.set_fact:
+        __jetson: {}
+      tags: [always]
+
+- name: Put back what the last upgrade replaced
   hosts: "{{ __jetson_targets }}"
   gather_facts: false
   serial: "{{ jetson_serial | default(0, true) }}"
@@ -27,3 +48,8 @@
       ansible.builtin.import_role:
         name: edgeml.jetson.verify
       tags: [verify]
+  post_tasks:
+    - name: Let other runs at the board
+      become: true
+      edgeml.jetson._release:
+      tags: [always]

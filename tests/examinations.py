@@ -23,6 +23,7 @@ HEALTHY = {
         **{"user": "robot", "planned_cuda": "12.6", "required": ["torch", "torchvision"], "working_in_a_shell": []},
         **{"python": {"executable": "/v/bin/python", "version": "3.10.12", "venv": "/v"}, "notes": []},
         "clock": [1001, 1009],
+        "listed": [],
         "computed": {
             "torch": {"version": "2.5.0", "cuda": "12.6", "magma": "built_in"},
             "checks": {name: {"status": "passed", "reason": None} for name in CHECKS if "after" not in name},

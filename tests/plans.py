@@ -39,13 +39,21 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
     }
     recipe = {"cuda": "12.6", "cudnn": "9", "apt": [], "constraints": ["kept<1"], "libraries": []}
     packages = {
-        n: {"version": "9", "intact": how in ("ours", "older"), "brings_cuda": False} for n, how in present.items()
+        n: {"version": "9", "intact": how in ("ours", "older"), "is_damaged": how == "damaged", "brings_cuda": False}
+        for n, how in present.items()
     }
     venv = {"path": "/v", "storage": "/v", "exists": bool(present), "move": None, "owner": owner, "packages": packages}
     survey = {
         **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
         "python": {
-            **{"executable": "p", "glibc": "2.35", "has_venv": True, "has_headers": False, "lacks_distutils": False},
+            **{
+                "executable": "p",
+                "base_executable": "p",
+                "glibc": "2.35",
+                "has_venv": True,
+                "has_headers": False,
+                "lacks_distutils": False,
+            },
             **facts["python"],
         },
         "tools": {"gcc": "11.4.0", "cmake": None, "has_make": True, "cores": 6},
@@ -54,6 +62,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
             **venv,
             "pip": [],
             "is_unsettled": False,
+            "needs_repair": False,
             "in_use": in_use or {},
             "torch": {
                 "identity": DEFAULT["torch"]["sha256"] if present.get("torch") == "ours" else "x",

@@ -27,17 +27,6 @@ class ActionModule(BoardAction):
             apt = self.run_module("_look", step="simulate_apt", options=_apt_wishes(plan))["apt"] if is_long else None
         return fetching.result(), apt
 
-    def _check_dependencies(self, fetcher: Fetcher, planner: Planner, plan: dict[str, Any]) -> None:
-        """Where no board may resolve them, their lack can be known now. A rerun does not ask the board."""
-        store, state = fetcher.store, planner.venv["state"]
-        is_bound = store.network.is_offline or (store.lock and not store.lock.is_updating)
-        if is_bound and (plan["install"] or state["installing"] or plan["requirements"] != state["requirements"]):
-            kind = fetcher.describe(plan, planner.knowledge.facts)[0]
-            if self._task.check_mode and not store.network.is_offline:
-                store.locked_set(kind)
-            else:
-                store.ready_set(kind, self.say)
-
     def _lock_what_is_in_place(self, fetcher: Fetcher, lock: LockFile, planner: Planner, own: dict[str, Any]) -> None:
         """An install records what it fetches, but a board does not fetch what it has."""
         fetcher.interpreter(planner.knowledge.facts)
@@ -69,8 +58,6 @@ class ActionModule(BoardAction):
         if result["refusal"]:
             raise Refusal(result["refusal"])
         plan, lock = result["plan"], fetcher.store.lock
-        if not fetched.unopened:
-            self._check_dependencies(fetcher, planner, plan)
         if lock and lock.is_updating and plan["from_entry"] and not check_mode:
             self._lock_what_is_in_place(fetcher, lock, planner, plan)
         result["jetson_report"]["notes"].extend(fetched.notes)

@@ -8,6 +8,7 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
+from ..plugin_utils._fetching import Fetcher
 from ..plugin_utils._knowledge import Knowledge, require_jetson
 from ..plugin_utils._plan_result import handed_on, plan_result
 from ..plugin_utils._plan_text import board_cells
@@ -79,7 +80,11 @@ class ActionModule(BoardAction):
                 "_torch_probe", venv=survey["venv"]["path"], python_version=planner.python, user=survey["user"]
             )
             planner.knowledge.probe = {name: tried[name] for name in ("torch", "torchvision")}
+        if self.variables.get("__jetson_summary") == "plan":  # Other playbooks find this out when they fetch.
+            Fetcher(self, settings.store(knowledge.facts, True)).foresee(planner)
         result = plan_result(planner, key)
+        if has_new_drive and earlier["plan"]["cuda"].get("is_runtime_alone"):  # The drive adds no room for a toolkit.
+            result["plan"]["cuda"] = earlier["plan"]["cuda"]
         result["refusal"] = unreadable or result["refusal"]
         for caution in result["cautions"]:
             self.warn(caution)

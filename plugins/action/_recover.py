@@ -1,8 +1,8 @@
-"""Settles an upgrade or a rollback that was cut off, before anything can refuse the board and leave it so."""
+"""Settles a change that was cut off and mends a broken environment, before anything can refuse the board."""
 
 from typing import Any
 
-from ..module_utils._restore_point import PENDING, PREVIOUS
+from ..module_utils._restore_point import PENDING
 from ..plugin_utils._action import BoardAction
 from ..plugin_utils._upgrade import Upgrade
 
@@ -11,10 +11,12 @@ class ActionModule(BoardAction):
     def act(self) -> dict[str, Any]:
         earlier = self.registered("__jetson")
         venv, upgrade = earlier["knowledge"]["survey"]["venv"], Upgrade(self, earlier["plan"])
-        pending = venv["restore_points"].get(PENDING)
-        if pending and not (pending["is_restoring"] or venv["state"]["installing"]):
-            self.say("Checking an upgrade that was installed and not yet checked")
-            upgrade.judge(pending["passed"])
-        else:
-            self.say(f"An earlier run was cut off, so {upgrade.undo(PENDING if pending else PREVIOUS)} came back first")
+        if venv["needs_repair"]:
+            self.run_module("_restore", plan=earlier["plan"], step="repair")
+        for name, point in venv["restore_points"].items():
+            if point["is_restoring"] or (name == PENDING and venv["state"]["installing"]):
+                self.say(f"An earlier run was cut off, so {upgrade.undo(name)} came back first")
+            elif name == PENDING:
+                self.say("Checking a change that was installed and not yet checked")
+                upgrade.judge(point["passed"])
         return {}

@@ -5,7 +5,7 @@ from typing import Any
 from ..module_utils._distributions import PAIR
 from ..module_utils._errors import Refusal
 from ..plugin_utils._action import BoardAction
-from ..plugin_utils._examiner import examine
+from ..plugin_utils._examiner import examine, wishes_of
 from ..plugin_utils._findings import Finding
 from ..plugin_utils._knowledge import require_jetson
 from ..plugin_utils._plan_text import board_cells
@@ -16,7 +16,7 @@ class ActionModule(BoardAction):
         settings = self.read_settings()[0]
         user = settings.user or (self.login() if self._connection.become else None)
         subject = {"user": user, "python": settings.verify_python, "service": settings.verify_service}
-        answer, examination = examine(self, settings, **subject)
+        answer, examination = examine(self, settings, wishes_of(self), **subject)
         facts = record["facts"] = answer["ansible_facts"]["jetson"]
         require_jetson(facts)
         if examination is None:

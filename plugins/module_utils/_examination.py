@@ -2,14 +2,17 @@
 
 import os
 import time
-from typing import Any, Dict, List, Optional, Sequence, Tuple
+from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
 
 from . import _probes
+from ._account import Account
 from ._board_state import board_state
 from ._child import run_probe
 from ._detect import detect
-from ._distributions import PAIR, import_name, requirement_name
+from ._distributions import PAIR, Distribution, import_name, requirement_name
+from ._holdings import environment_at, holdings
 from ._imports import import_status, import_statuses
+from ._inventory import visible
 from ._subject import NeedsRoot, Subject, find_subject
 from ._torch_check import check_torch
 from ._venv import Environment
@@ -17,20 +20,16 @@ from ._venv import Environment
 _USUAL = (*PAIR, "numpy")
 
 
-def _extensions(environment: Optional[Environment]) -> List[str]:
-    present, names = (environment.distributions(), environment.state.get("extensions", [])) if environment else ({}, [])
-    return list(filter(None, (import_name(present[name]) if name in present else name for name in names)))
+def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
+    with account.acting():
+        return list(filter(None, (import_name(seen[name]) for name in names if name in seen)))
 
 
-def _packages(environment: Optional[Environment], named: Sequence[str]) -> Tuple[List[str], List[str]]:
-    """Those that must import, and those that are only reported."""
+def _required(environment: Optional[Environment]) -> List[str]:
     if environment is None:
-        return ["torch", *named], list(_USUAL)
-    present = environment.distributions()
-    without_vision = environment.state.get("without_torchvision") and "torchvision" not in present
-    asked = [] if named else map(requirement_name, environment.state["requirements"])
-    installed = filter(None, (import_name(present[name]) for name in asked if name in present))
-    return [*(["torch"] if without_vision else PAIR), *named], ["numpy", *installed]
+        return ["torch"]
+    without_vision = environment.state.get("without_torchvision") and "torchvision" not in environment.distributions()
+    return ["torch"] if without_vision else list(PAIR)
 
 
 def _already_imported(computed: Dict[str, Any]) -> Dict[str, Dict[str, Any]]:
@@ -58,26 +57,36 @@ def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeo
 
 def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -> Dict[str, Any]:
     python, account, timeout = subject.python, subject.account, options["timeout"]
-    interpreter = run_probe(python, _probes.python_version, account=account, timeout=timeout).answer or {}
-    environment = Environment(subject.venv, interpreter["version"]) if subject.venv and interpreter else None
-    required, others = _packages(environment, options["packages"])
-    extensions = _extensions(environment)
-    required += extensions
-    names = list(dict.fromkeys([*required, *others]))
+    view = run_probe(python, _probes.python_view, account=account, timeout=timeout).answer or {}
+    ours = environment_at(os.path.normpath(subject.shell.expand(options["venv"])))
+    environment = ours if subject.venv else None
+    # Where another Python is checked, it is still our environment that must match the variables.
+    compared = view if environment or not ours else run_probe(ours.python, _probes.python_view, account=account).answer
+    lines = [*options["requirements"], *(ours.state["requirements"] if ours else [])]
+    seen = visible(compared["path"], account) if compared else {}
+    listed = _import_names(map(requirement_name, lines), seen, account) if compared is view else []
+    extensions = _import_names(environment.state.get("extensions", []), seen, account) if environment else []
+    required = [*_required(environment), *options["packages"], *extensions]
+    names = list(dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed]))
 
     computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
     is_usual = set(names) <= set(_USUAL)
     known = _already_imported(computed) if is_usual else {}
-    order = "none" if known or not interpreter else "unrelated"
+    order = "none" if known or not view else "unrelated"
     capability = facts["gpu"]["compute_capability"]
     imports = import_statuses(python, names, timeout, account, capability, order, known, extensions)
     failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
     return {
         "user": account.name,
-        "python": {"executable": python, "version": interpreter.get("version"), "venv": interpreter.get("venv")},
+        "python": {"executable": python, "version": view.get("version"), "venv": view.get("venv")},
         "planned_cuda": environment.state.get("recipe", {}).get("cuda") if environment else None,
         "required": required,
+        "listed": listed,
         "imports": imports,
+        "versions": {name: {"version": found.version} for name, found in seen.items()} if compared else None,
+        "markers": compared["markers"] if compared else {},
+        "holdings": holdings(ours, subject, timeout) if ours and options["compares"] else None,
+        "service": subject.service.health() if subject.service else None,
         "working_in_a_shell": _working_in_a_shell(subject, failing, options["venv"], timeout),
         "computed": computed,
         "board": board_state(subject),

@@ -38,7 +38,7 @@ def resolve(plan: Dict[str, Any]) -> Dict[str, Any]:
     target, staging, secrets = Target(plan), Staging(plan["staging"]), take_secrets(plan["secrets_file"])
     pip = Pip(target.environment, target.account, staging.scratch, plan["python"]["executable"])
     wheel, pair = staging.checked(plan["pip"]), target.own_versions()
-    return pip.resolve(target.asked(), pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
+    return pip.resolve(plan["asked"], pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
 
 
 def apt(plan: Dict[str, Any]) -> Dict[str, Any]:

@@ -8,6 +8,8 @@ from typing import Dict, List, Optional, Sequence
 from urllib.parse import quote
 
 from ._changes import Changes, read_text, with_block
+from ._distributions import Distribution
+from ._root import Root
 from ._shell import MANAGED
 from ._venv import Environment
 
@@ -66,6 +68,9 @@ def _guard_activation(environment: Environment, changes: Changes) -> None:
         )
     word = shlex.quote(as_one_word(constraints_file(environment)))
     block = f'_JETSON_UV=${{UV_CONSTRAINT-}}\nexport UV_CONSTRAINT="${{UV_CONSTRAINT:+$UV_CONSTRAINT }}"{word}\n'
+    # The variable would also reach uv's other projects, and an environment that is activated on top of this one.
+    is_for_us = f'[ "${{1-}}" = pip ] && [ "${{VIRTUAL_ENV-}}" -ef {shlex.quote(environment.path)} ]'
+    block += f'if command -v uv >/dev/null; then\n    uv() ( {is_for_us} || {_RESTORE}; command uv "$@" )\nfi\n'
     changes.edit(path, with_block(text, block))
 
 
@@ -78,6 +83,18 @@ def guard_pair(environment: Environment, constraints: Sequence[str], pair: Seque
         text = with_pip_option(text, "no-binary", name, separator=",")
     changes.edit(path, text)
     _guard_activation(environment, changes)
+
+
+def missing_guards(environment: Environment) -> List[str]:
+    """The files without which pip may replace torch."""
+    marks = {constraints_file(environment): "torch==", os.path.join(environment.path, "pip.conf"): "constraints.txt"}
+    readable = {path: mark for path, mark in marks.items() if os.access(path, os.R_OK) or not os.path.exists(path)}
+    return [path for path, mark in readable.items() if mark not in Root().text(path)]
+
+
+def stands_for_jetpacks_opencv(distribution: Distribution) -> bool:
+    installer = read_text(os.path.join(distribution.folder, "INSTALLER"))
+    return distribution.name in OPENCV_PACKAGES and installer in (_INSTALLER, None)
 
 
 def _opencv_record(name: str, version: str) -> Dict[str, str]:
@@ -96,7 +113,7 @@ def declare_opencv(environment: Environment, version: Optional[str], changes: Ch
     present = environment.distributions()
     for name in OPENCV_PACKAGES:
         found = present.get(name)
-        if found and read_text(os.path.join(found.folder, "INSTALLER")) not in (_INSTALLER, None):
+        if found and not stands_for_jetpacks_opencv(found):
             continue
         if found and found.version != version and changes.begin(f"remove {found.folder}"):
             shutil.rmtree(found.folder)

@@ -75,3 +75,15 @@ def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "Dic
         describer.start()
         describer.join(3)
     return dict(found)
+
+
+def import_all(names: "List[str]") -> "Dict[str, Any]":
+    """Import those that are there, in this one process. Any failure ends it without an answer."""
+    import importlib
+    import importlib.util
+
+    absent = [name for name in names if importlib.util.find_spec(name.partition(".")[0]) is None]
+    for name in names:
+        if name not in absent:
+            importlib.import_module(name)
+    return {"absent": absent}

@@ -5,30 +5,26 @@ import json
 from typing import Any, Dict, Optional
 
 from ._changes import Changes, read_text
+from ._venv_record import all_records
 
 LOCAL_FACT = "/etc/ansible/facts.d/jetson.fact"
 FORMAT = 1
 
 
-def _read() -> Optional[Dict[str, Any]]:
-    with contextlib.suppress(ValueError, KeyError, TypeError):
-        fact = json.loads(read_text(LOCAL_FACT) or json.dumps({"format": FORMAT, "environments": {}}))
-        if fact["format"] == FORMAT and isinstance(fact["environments"], dict):
-            return dict(fact)
-    return None
+def listed_environments() -> Optional[Dict[str, Any]]:
+    """None if the file is a newer release's. A damaged one is made again from root's records."""
+    with contextlib.suppress(ValueError, KeyError, TypeError, OSError):
+        fact = json.loads(read_text(LOCAL_FACT) or "")
+        return None if fact["format"] > FORMAT else dict(fact["environments"])
+    return {record["path"]: record["fact"] for record in all_records() if record.get("fact")}
 
 
-def recorded_environment(path: str) -> Any:
-    return (_read() or {}).get("environments", {}).get(path)
-
-
-def record_environment(path: str, description: Optional[Dict[str, Any]], changes: Changes) -> None:
-    """None takes it off the list."""
-    fact = _read()
-    if fact is None:
-        changes.warnings.append(f"{LOCAL_FACT} is not in a format that this release writes, so it is left as it is.")
+def record_environment(path: str, description: Dict[str, Any], changes: Changes) -> None:
+    """An empty description takes it off the list."""
+    environments = listed_environments()
+    if environments is None:
+        changes.warnings.append(f"{LOCAL_FACT} was written by a newer edgeml.jetson, so it is left as it is.")
         return
-    fact["environments"][path] = description
-    if description is None:
-        del fact["environments"][path]
+    environments = {name: each for name, each in {**environments, path: description}.items() if each}
+    fact = {"format": FORMAT, "environments": environments}
     changes.write(LOCAL_FACT, json.dumps(fact, indent=2, sort_keys=True) + "\n")

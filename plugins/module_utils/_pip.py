@@ -14,6 +14,7 @@ from ._child import Finished, run_command, run_probe
 from ._errors import Refusal, last_lines
 from ._guard import as_one_word
 from ._hashes import file_sha256
+from ._network_faults import network_advice
 from ._retries import is_broken_transfer, with_retries
 from ._venv import Environment
 
@@ -27,10 +28,14 @@ def _placeholder_wheel(folder: str, name: str, version: str) -> str:
     """An empty wheel, so that packages which need the pair resolve against its version and fetch no other."""
     stem = f"{name.replace('-', '_')}-{version}"
     path = os.path.join(folder, f"{stem}-py3-none-any.whl")
+    files = {
+        "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "RECORD": "",
+    }
     with zipfile.ZipFile(path, "w") as wheel:
-        wheel.writestr(f"{stem}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
-        wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr(f"{stem}.dist-info/RECORD", "")
+        for member, text in files.items():  # With no date: a zip file cannot hold that of a clock that was never set.
+            wheel.writestr(zipfile.ZipInfo(f"{stem}.dist-info/{member}"), text)
     return path
 
 
@@ -64,12 +69,13 @@ class Pip:
             argv = [self.python, *program, "--disable-pip-version-check", "--no-cache-dir", *arguments]
             return run_command(argv, self.account, PIP_USER="0", PIP_NO_INPUT="1", PYTHONPATH="", **variables, **more)
 
-    def install(self, arguments: Sequence[str], constraints: Sequence[str] = (), wheel: str = "") -> None:
-        finished = self._run(["install", *arguments], constraints, wheel=wheel)
+    def install(self, arguments: Sequence[str], wheel: str = "") -> None:
+        """Just these, since the controller has worked out what they need."""
+        finished = self._run(["install", "--force-reinstall", "--no-deps", *arguments], (), wheel=wheel)
         if finished.status:
             raise Refusal(
                 f"pip could not install into {self.environment.path}:\n{last_lines(finished.output)}\n"
-                "Put that right and run again to resume."
+                "Put that right and run again."
             )
 
     def uninstall(self, names: Sequence[str]) -> None:
@@ -79,7 +85,7 @@ class Pip:
                 f"pip could not remove {', '.join(names)}:\n{last_lines(finished.output)}\nRemove them by hand."
             )
 
-    def is_plainly_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
+    def _is_plainly_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         names = list(map(without_address, requirements))
         outcome = run_probe(
             self.python, _probes.requirements_met, names, constraints, account=self.account, PYTHONPATH=""
@@ -88,7 +94,7 @@ class Pip:
 
     def is_satisfied(self, requirements: Sequence[str], constraints: Sequence[str]) -> bool:
         """With nowhere to install from, pip succeeds only if there is nothing to install."""
-        if self.is_plainly_satisfied(requirements, constraints):
+        if self._is_plainly_satisfied(requirements, constraints):
             return True
         return self._run(["install", *map(without_address, requirements)], constraints).status == 0
 
@@ -123,14 +129,16 @@ class Pip:
                 "On a poor link, raise jetson_download_timeout or jetson_download_retries."
                 if is_broken_transfer(finished)
                 else f"The board must reach its package index{offers}, "
-                f"and jetson_pytorch_packages must fit {', '.join(asked['constraints'])}."
+                f"and jetson_pytorch_packages must fit {', '.join(asked['constraints'])}. "
+                "Naming numpy there lifts the bounds that only the board's own packages need."
             )
             said = last_lines(without_secrets(finished.output))
-            raise Refusal(f"pip could not fetch the Python dependencies:\n{said}\n{way_out}")
-        names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
-        paths = {name: os.path.join(into, name) for name in names}
-        files = [
-            {"filename": name, "sha256": file_sha256(path), "bytes": os.path.getsize(path)}
-            for name, path in paths.items()
-        ]
+            raise Refusal(f"pip could not fetch the Python dependencies:\n{said}\n{network_advice(said) or way_out}")
+        with self.account.acting():
+            names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
+            paths = {name: os.path.join(into, name) for name in names}
+            files = [
+                {"filename": name, "sha256": file_sha256(path), "bytes": os.path.getsize(path)}
+                for name, path in paths.items()
+            ]
         return {"folder": into, "files": files}

@@ -10,6 +10,30 @@ def python_version() -> "Dict[str, Any]":
     return {"version": platform.python_version(), "venv": sys.prefix if sys.prefix != sys.base_prefix else None}
 
 
+def python_view() -> "Dict[str, Any]":
+    """Where it finds packages, and the values that a requirement's marker can ask for."""
+    import os
+    import platform
+    import sys
+
+    version = platform.python_version()
+    markers = {
+        "implementation_name": sys.implementation.name,
+        "implementation_version": version,
+        "os_name": os.name,
+        "platform_machine": platform.machine(),
+        "platform_python_implementation": platform.python_implementation(),
+        "platform_release": platform.release(),
+        "platform_system": platform.system(),
+        "platform_version": platform.version(),
+        "python_full_version": version,
+        "python_version": ".".join(version.split(".")[:2]),
+        "sys_platform": sys.platform,
+    }
+    venv = sys.prefix if sys.prefix != sys.base_prefix else None
+    return {"version": version, "venv": venv, "path": sys.path, "markers": markers}
+
+
 def file_access(paths: "List[str]") -> "Dict[str, Any]":
     import os
 
@@ -53,7 +77,7 @@ def requirements_met(requirements: "List[str]", constraints: "List[str]") -> "Di
     return {"are_met": all(version is None or version in bound for bound, version in bounds)}
 
 
-def system_packages() -> "Dict[str, Any]":
+def system_packages(names: "List[str]") -> "Dict[str, Any]":
     """What the board's own Python has. Nothing is imported, since an import can crash."""
     import importlib.util
     import os
@@ -65,17 +89,18 @@ def system_packages() -> "Dict[str, Any]":
     cv2 = importlib.util.find_spec("cv2")
     path = cv2.origin if cv2 and cv2.has_location else None
     folder = os.path.dirname(os.path.dirname(path) if path.endswith("__init__.py") else path) if path else None
-    return {"has_torch": bool(torch and torch.has_location), "cv2_folder": folder}
+    present = [name for name in names if getattr(importlib.util.find_spec(name), "has_location", False)]
+    return {"has_torch": bool(torch and torch.has_location), "cv2_folder": folder, "present": present}
 
 
-def system_opencv() -> "Dict[str, Any]":
+def system_versions(names: "List[str]") -> "Dict[str, Any]":
     import importlib
     import site
     import sys
 
     sys.path[:] = [entry for entry in sys.path if entry != site.getusersitepackages()]
     versions = {}
-    for name in ("cv2", "numpy"):
+    for name in names:
         try:
             versions[name] = str(importlib.import_module(name).__version__)
         except Exception:
@@ -104,17 +129,35 @@ def driver_capability() -> "Dict[str, Any]":
 def torchvision_operators() -> "Dict[str, Any]":
     """A torchvision that was built for another torch may import, and fail only when an operator is called."""
     import importlib
+    import re
 
     try:
         torch = importlib.import_module("torch")
     except Exception:
         return {"problem": None}  # No fault of torchvision's.
-    try:
+
+    def nms_on(device: str) -> None:
         operators = getattr(importlib.import_module("torchvision"), "ops", None)
         if operators:
-            operators.nms(torch.tensor([[0.0, 0.0, 1.0, 1.0]]), torch.tensor([1.0]), 0.5)
+            boxes, scores = torch.tensor([[0.0, 0.0, 1.0, 1.0]] * 2), torch.tensor([1.0, 0.5])
+            if device == "cuda":
+                operators.nms(boxes.to(device), scores.to(device), 0.5).cpu()  # The copy waits for the kernel.
+            else:
+                operators.nms(boxes, scores, 0.5)
+
+    def torch_runs_on_gpu() -> bool:
+        try:
+            return bool(torch.cuda.is_available() and (torch.tensor([1.0], device="cuda") + 1).cpu().tolist() == [2.0])
+        except Exception:
+            return False
+
+    try:
+        nms_on("cpu")
+        if torch_runs_on_gpu():
+            nms_on("cuda")
     except Exception as error:
-        return {"problem": f"{type(error).__name__}: {error}"[:300]}
+        is_busy = re.search(r"out of memory|ALLOC_FAILED|busy or unavailable|NVML_SUCCESS", str(error))
+        return {"problem": None if is_busy else f"{type(error).__name__}: {error}"[:300]}
     return {"problem": None}
 
 

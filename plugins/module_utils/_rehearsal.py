@@ -13,7 +13,6 @@ from ._swap_plan import SwapWish
 from ._swap_size import parse_size
 from ._torch_install import prepare
 from ._torch_target import Target
-from ._venv import holding
 from ._volume import ensure_volume
 
 
@@ -28,8 +27,7 @@ def _finds_work(plan: Dict[str, Any], changes: Changes) -> bool:
     set_up_cuda(cuda["version"], plan["capability"], plan["user"], changes)
     if plan["magma"]:
         converge_magma(plan["magma"], False, changes)
-    with holding(plan["venv"]["path"]):
-        prepare(Target(plan), changes)
+    prepare(Target(plan), changes)
     return bool(changes.made)
 
 

@@ -1,23 +1,29 @@
-"""Hard links to the packages that an upgrade is about to replace, kept inside the environment.
+"""Hard links to the packages that a change is about to replace, kept inside the environment.
 
 pip and our own writes make a new file for each that they change, so a link keeps the old content at no cost in time.
 """
 
+import collections
 import json
 import os
 import shutil
-from typing import Any, Dict, Iterable, List, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence, Set
 
 from ._changes import read_text, sync_folder, write_atomically
-from ._distributions import PAIR, Distribution, fingerprint, recorded_files, requirement_name
+from ._distributions import PAIR, Distribution, fingerprint, installed, recorded_files, requirement_name, source_of
 from ._errors import Refusal
 from ._guard import constraints_file
-from ._venv import STATE_FILE, Environment
+from ._inventory import described, needed_by, version_in
+from ._venv import Environment
+from ._venv_state import STARTUP_MODULE, checked_state, empty_state
 
 POINT_FORMAT = 1
-# An upgrade's point is pending until the new pair has passed its checks. It then replaces the previous one.
-PENDING, PREVIOUS = "pending", "previous"
-_STARTUP_FILES = ("_edgeml_jetson.py", "_edgeml_jetson.pth")
+# A point is pending until its change has passed. It then replaces the earlier one of its kind.
+PENDING = "pending"
+# Newest first: other packages since the last upgrade of the pair, that upgrade, and what a repair has put aside.
+PACKAGES, PREVIOUS, REPAIR = KINDS = ("packages", "previous", "repair")
+_PARTS = {"is_restoring": bool, "versions": dict, "packages": dict, "eggs": list, "state": dict, "passed": list}
+_NEVER_WHOLE = {"..", "__pycache__"}
 
 
 def _remove(path: str) -> None:
@@ -45,6 +51,12 @@ def _tops(distribution: Distribution) -> Set[str]:
     return {path.split("/")[0] for path in recorded_files(distribution)}
 
 
+def _shared_tops(present: Mapping[str, Distribution]) -> Set[str]:
+    """What several packages have files in, such as the folder nvidia."""
+    owners = collections.Counter(top for found in present.values() for top in _tops(found))
+    return _NEVER_WHOLE | {top for top, count in owners.items() if count > 1}
+
+
 def _egg_list(environment: Environment) -> str:
     return os.path.join(environment.site_packages, "easy-install.pth")
 
@@ -60,18 +72,20 @@ def _mark(distribution: Optional[Distribution]) -> Optional[str]:
 
 class RestorePoint:
     def __init__(self, environment: Environment, name: str) -> None:
-        self.environment = environment
+        self.environment, self.name = environment, name
         self.folder = os.path.join(environment.own_folder, "restore", name)
 
     def read(self) -> Optional[Dict[str, Any]]:
         file = os.path.join(self.folder, "point.json")
         try:
             point = json.loads(read_text(file) or "null")
-            if point is None or point["format"] == POINT_FORMAT:
+            if point is not None and point["format"] > POINT_FORMAT:
+                raise Refusal(f"{file} was written by a newer edgeml.jetson. Upgrade the collection.")
+            if point is None or all(isinstance(point[key], kind) for key, kind in _PARTS.items()):
                 return point and dict(point)
         except (ValueError, KeyError, TypeError):
-            raise Refusal(f"{file} is damaged. Delete its folder and run again; the packages stay.") from None
-        raise Refusal(f"{file} was written by a newer edgeml.jetson. Upgrade the collection.")
+            pass
+        raise Refusal(f"{file} is damaged. Delete the folder {self.folder} and run again; the packages stay.")
 
     def _write(self, point: Dict[str, Any]) -> None:
         write_atomically(os.path.join(self.folder, "point.json"), json.dumps(point, indent=2) + "\n")
@@ -82,11 +96,6 @@ class RestorePoint:
 
     def _relative(self, path: str) -> str:
         return os.path.relpath(os.path.join(self.environment.site_packages, path), self.environment.path)
-
-    def _shared_tops(self, names: Iterable[str]) -> Set[str]:
-        """What packages other than these also have files in, such as the folder nvidia."""
-        others = (found for name, found in self.environment.distributions().items() if name not in names)
-        return {"..", "__pycache__", *(top for found in others for top in _tops(found))}
 
     def _parts(self, distribution: Distribution, shared: Set[str]) -> List[str]:
         """Whole folders where they are its alone, which takes in what a killed pip left there. Its record is last."""
@@ -99,12 +108,13 @@ class RestorePoint:
 
     def _own_parts(self) -> List[str]:
         ours = ("jetson/libraries", "jetson/service.env", "jetson/constraints.txt")
-        return [*ours, *map(self._relative, _STARTUP_FILES)]
+        return [*ours, *(self._relative(STARTUP_MODULE + suffix) for suffix in (".py", ".pth"))]
 
     def make(self, names: Sequence[str], about: Dict[str, Any]) -> None:
         """names are the packages that may change."""
         self.discard()
-        present, shared = self.environment.distributions(), self._shared_tops(names)
+        present = self.environment.distributions()
+        shared = _shared_tops(present)
         parts = {name: self._parts(present[name], shared) if name in present else [] for name in names}
         for part in [*(part for each in parts.values() for part in each), *self._own_parts()]:
             _link_tree(os.path.join(self.environment.path, part), os.path.join(self.folder, "files", part))
@@ -124,36 +134,88 @@ class RestorePoint:
         return {name: old for name, old in point["packages"].items() if old["mark"] != _mark(present.get(name))}
 
     def promote(self, point: Dict[str, Any]) -> None:
-        eggs = [line for line in point["eggs"] if line not in _egg_lines(self.environment)]
-        self._write(dict(point, packages=self._changed(point), eggs=eggs))
-        previous = RestorePoint(self.environment, PREVIOUS)
-        previous.discard()
-        os.rename(self.folder, previous.folder)
+        """A change that only added packages has replaced nothing, so its point is not kept."""
+        kind, environment = point.get("kind", PREVIOUS), self.environment
+        if kind not in (PACKAGES, PREVIOUS):
+            earlier = {key: point["state"][key] for key in ["last_change"] if key in point["state"]}
+            environment.state.pop("last_change", None)
+            environment.state.update(earlier)
+            environment.save_state()
+        if kind not in KINDS:
+            self.discard()
+            return
+        present = environment.distributions()
+        packages = {name: dict(old, after=version_in(present, name)) for name, old in self._changed(point).items()}
+        self._write(
+            dict(point, packages=packages, eggs=[line for line in point["eggs"] if line not in _egg_lines(environment)])
+        )
+        for outdated in KINDS if kind == PREVIOUS else [kind]:
+            RestorePoint(environment, outdated).discard()
+        os.rename(self.folder, RestorePoint(environment, kind).folder)
         sync_folder(os.path.dirname(self.folder))
 
-    def _to_restore(self, point: Dict[str, Any]) -> Dict[str, Any]:
-        """A package that the upgrade added stays if another has come to need it."""
-        changed, present = self._changed(point), self.environment.distributions()
-        needed: Set[str] = set()
-        needing = set(present) - set(changed)
-        while needing:
-            wanted = {requirement_name(line) for name in needing for line in present[name].requires}
-            needing = {name for name in wanted & set(changed) & set(present) if not changed[name]["mark"]} - needed
-            needed |= needing
-        return {name: old for name, old in changed.items() if name not in needed}
+    def _was_changed_since(self, name: str, old: Dict[str, Any], found: Optional[Distribution]) -> bool:
+        if self.name == PENDING or (found is None and name in PAIR):
+            return False
+        if "after" not in old:  # A point that did not note this.
+            made = os.path.getmtime(os.path.join(self.folder, "point.json"))
+            return bool(found and name not in PAIR and os.path.getmtime(found.folder) > made)
+        source = source_of(found) if found and name not in PAIR else None
+        return (found.version if found else None) != old["after"] or bool(source and not source.is_from_us)
 
-    def restore(self, point: Dict[str, Any]) -> None:
+    def _to_restore(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
+        """What was installed since stays. So does a package that the change added, if it is listed or now needed."""
+        if point["is_restoring"]:
+            return dict(point["packages"])
+        present = self.environment.distributions()
+        changed = self._changed(point)
+        later = [name for name, old in changed.items() if self._was_changed_since(name, old, present.get(name))]
+        for name in (name for name in later if name in PAIR):
+            raise Refusal(
+                f"{name} {present[name].version} was installed after the upgrade, and going back would lose it. To go "
+                f"back all the same, run '{self.environment.path}/bin/pip uninstall {name}' and then this again."
+            )
+        added = {name: present[name] for name, old in changed.items() if name in present and not old["mark"]}
+        staying = [found for name, found in present.items() if name not in changed or name in later]
+        wanted = [] if self.name == PENDING else [*listed, *self.environment.state["requirements"]]
+        needed = needed_by([*wanted, *(line for found in staying for line in found.requires)], added) & set(added)
+        return {name: old for name, old in changed.items() if name not in (*later, *(needed - set(PAIR)))}
+
+    def preview(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
+        """after has each package that going back changes, with None for one that goes. then is all of the old ones."""
+        site_packages = os.path.relpath(self.environment.site_packages, self.environment.path)
+        then = described(installed(os.path.join(self.folder, "files", site_packages)))
+        return {"then": then, "after": {name: then.get(name) for name in self._to_restore(point, listed)}}
+
+    def _earlier_state(self, point: Dict[str, Any]) -> Dict[str, Any]:
+        """The old records for the packages that come back, and today's for those that stay."""
+        old, now, names = checked_state(point["state"]) or empty_state(), self.environment.state, point["packages"]
+        state = dict(old)
+        state.update({key: now[key] for key in ("owned", "trial", "last_change") if key in now})
+        if self.name == PENDING:
+            return state
+        for key in ("packages", "kept", "installed"):
+            state[key] = {name: each for name, each in now[key].items() if name not in names}
+            state[key].update({name: each for name, each in old[key].items() if name in names})
+        state["requirements"] = [line for line in now["requirements"] if requirement_name(line) not in names]
+        state["requirements"] += [line for line in old["requirements"] if requirement_name(line) in names]
+        return state
+
+    def restore(self, point: Dict[str, Any], listed: Iterable[str] = ()) -> None:
         """It can be cut off at any moment and run again."""
         environment = self.environment
         if not point["is_restoring"]:
-            point = dict(point, is_restoring=True, packages=self._to_restore(point))
+            point = dict(point, is_restoring=True, packages=self._to_restore(point, listed))
             self._write(point)
-        present, shared = environment.distributions(), self._shared_tops(point["packages"])
+        present = environment.distributions()
+        shared, staying = _shared_tops(present), [present[name] for name in set(present) - set(point["packages"])]
         new = [part for name in point["packages"] if name in present for part in self._parts(present[name], shared)]
         old = [part for package in point["packages"].values() for part in package["parts"]]
-        kept_folders = set(map(self._relative, shared))
+        kept = {*_NEVER_WHOLE, *(top for found in staying for top in _tops(found))}
+        kept.update(path for found in staying for path in recorded_files(found))
+        kept = set(map(self._relative, kept))
         for part in [*new, *old, *self._own_parts()]:
-            if part not in kept_folders:
+            if part not in kept:
                 _remove(os.path.join(environment.path, part))
         environment.clear_debris()
         for part in [*old, *self._own_parts()]:
@@ -166,15 +228,15 @@ class RestorePoint:
         if not os.path.exists(constraints_file(environment)):  # pip.conf may name it by now.
             write_atomically(constraints_file(environment), "")
         os.sync()
-        # What was learnt about a prebuilt torchvision stays true.
-        state = {**point["state"], **{key: environment.state[key] for key in ["trial"] if key in environment.state}}
-        write_atomically(os.path.join(environment.path, STATE_FILE), json.dumps(state, indent=2, sort_keys=True) + "\n")
+        environment.state = self._earlier_state(point)
+        environment.save_state()
 
 
 def describe_points(environment: Environment) -> Dict[str, Any]:
-    points = {name: RestorePoint(environment, name).read() for name in (PENDING, PREVIOUS)}
+    with environment.owner.acting():
+        points = {name: RestorePoint(environment, name).read() for name in (PENDING, *KINDS)}
     return {
-        name: {key: point[key] for key in ("versions", "passed", "is_restoring")}
+        name: {key: point.get(key) for key in ("versions", "passed", "is_restoring", "change")}
         for name, point in points.items()
         if point
     }

@@ -8,7 +8,7 @@ import pwd
 import re
 import shlex
 import shutil
-from typing import Dict, List, NamedTuple, Optional, Tuple
+from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 
 from ._account import Account
 from ._changes import read_text
@@ -87,6 +87,21 @@ class Service:
             return [int(name) if name.isdigit() else grp.getgrnam(name).gr_gid for name in names]
         except KeyError as error:
             raise Refusal(f"{self.name} names a group that does not exist: {error}. Correct the unit.") from None
+
+    @property
+    def has_failed(self) -> bool:
+        """Also one that systemd keeps starting again."""
+        is_waiting_to_restart = self._one("SubState") == "auto-restart" and self._one("Result") != "success"
+        return self._one("ActiveState") == "failed" or is_waiting_to_restart
+
+    def health(self) -> Dict[str, Any]:
+        journal = (
+            try_tool("journalctl", "--no-pager", "--output=cat", "--lines=15", f"--unit={self.name}")
+            if self.has_failed
+            else None
+        )
+        state = {"name": self.name, "state": self._one("ActiveState"), "result": self._one("Result")}
+        return {**state, "has_failed": self.has_failed, "journal": last_lines(journal.output) if journal else ""}
 
     def _running(self) -> Optional[Start]:
         """A Python of the service's shows what any wrapper script has set."""

@@ -1,5 +1,6 @@
 """One set of variables, written for shells and for systemd."""
 
+import glob
 import os
 import re
 import shlex
@@ -57,13 +58,17 @@ def cuda_variables(toolkit: Optional[Toolkit], capability: Optional[str]) -> Var
     return Variables({"CUDA_HOME": toolkit.home, **values}, paths)
 
 
+def _only_for(user: str) -> str:
+    return f'if [ "$(id -un 2>/dev/null)" = {shlex.quote(user)} ]; then'
+
+
 def shell_script(variables: Variables, only_user: Optional[str] = None) -> str:
     lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.values.items()]
     for name, folders in variables.paths.items():
         for folder in reversed(folders):
             lines += [f'__jetson_join {shlex.quote(folder)} "${{{name}-}}"', f'export {name}="$__jetson_list"']
     if only_user:
-        lines = [f'if [ "$(id -un 2>/dev/null)" = {shlex.quote(only_user)} ]; then', *(f"    {n}" for n in lines), "fi"]
+        lines = [_only_for(only_user), *(f"    {n}" for n in lines), "fi"]
     lines += ["unset -f __jetson_join", "unset __jetson_list __jetson_rest __jetson_item"]
     return MANAGED + _JOIN + "\n".join(lines) + "\n"
 
@@ -88,3 +93,15 @@ def write_profile(name: str, script: Optional[str], changes: Changes) -> None:
         return
     for path in filter(os.path.exists, _COMMAND_STARTUP_FILES):
         changes.edit(path, with_block(read_text(path) or "", _LOAD_PROFILES, at_top=True))
+
+
+def activation_file(environment_name: str) -> str:
+    return f"{PROFILE_PREFIX}venv-{environment_name}.sh"
+
+
+def write_activation(environment_name: str, variables: Optional[Variables], user: str, changes: Changes) -> None:
+    """A user has one active environment: the one that was last asked for."""
+    write_profile(f"venv-{environment_name}", shell_script(variables, user) if variables else None, changes)
+    for other in sorted(glob.glob(activation_file("*"))) if variables else []:
+        if other != activation_file(environment_name) and _only_for(user) in (read_text(other) or ""):
+            changes.write(other, None)

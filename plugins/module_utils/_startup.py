@@ -10,7 +10,7 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
-    from typing import List, Optional
+    from typing import Dict, List, Optional, Tuple
 
 
 def _load(libraries: "List[str]") -> None:
@@ -27,12 +27,36 @@ def _load(libraries: "List[str]") -> None:
         libraries = failed if len(failed) < len(libraries) else []
 
 
+def checksum(path: str) -> "Optional[int]":
+    import zlib
+
+    try:
+        with open(path, "rb") as file:
+            return zlib.crc32(file.read())
+    except OSError:
+        return None
+
+
+def _tell_if_replaced(name: str, version: str, record: str, expected: int) -> None:
+    """The guard cannot stop every installer. Any of them writes a new list of the package's files."""
+    if checksum(os.path.join(os.path.dirname(__file__), record)) != expected and sys.stderr:
+        sys.stderr.write(
+            f"edgeml.jetson: {name} {version}, which was set up for this Jetson's GPU, has been replaced or removed in "
+            f"{sys.prefix}. To get it back, run site.yml again with jetson_pytorch_version set.\n"
+        )
+
+
 class _ImportHook:
-    def __init__(self, libraries: "List[str]", cv2_folder: "Optional[str]") -> None:
+    def __init__(
+        self, libraries: "List[str]", cv2_folder: "Optional[str]", guarded: "Dict[str, Tuple[str, str, int]]"
+    ) -> None:
+        self.guarded = guarded
         self.libraries = libraries
         self.cv2_folder = cv2_folder
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> "Optional[ModuleSpec]":
+        if name in self.guarded:
+            _tell_if_replaced(name, *self.guarded.pop(name))
         if name == "torch" and self.libraries:
             libraries, self.libraries = self.libraries, []
             _load(libraries)
@@ -50,6 +74,7 @@ def start(
     driver: "List[str]",
     libraries: "List[str]",
     cv2_folder: "Optional[str]",
+    guarded: "Dict[str, Tuple[str, str, int]]",
 ) -> None:
     if hide_user_site:
         site.ENABLE_USER_SITE = False
@@ -58,5 +83,4 @@ def start(
         os.environ["OPENBLAS_CORETYPE"] = openblas_core
     if driver:
         _load(driver)  # Now, before any other package loads the board's older one.
-    if libraries or cv2_folder:
-        sys.meta_path.insert(0, _ImportHook(libraries, cv2_folder))
+    sys.meta_path.insert(0, _ImportHook(libraries, cv2_folder, guarded))

@@ -12,8 +12,10 @@ from ._child import run_probe
 from ._detect import SYSTEM_PYTHON
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
+from ._local_fact import listed_environments
 from ._login_variables import login_variables
 from ._service import Service
+from ._venv_record import read_record
 
 _HOME_ENVIRONMENTS = (
     "*",
@@ -50,9 +52,10 @@ class Subject(NamedTuple):
     shell: Account  # The same user, logged in.
     venv: Optional[str]  # The environment of the variables, where that is what is checked.
     notes: List[str]
+    service: Optional[Service]
 
 
-def _on_path(account: Account) -> str:
+def on_path(account: Account) -> str:
     return shutil.which("python3", path=account.environment().get("PATH")) or SYSTEM_PYTHON
 
 
@@ -62,7 +65,7 @@ def _pythons_with_torch(account: Account) -> List[str]:
         path for folder in ("/usr/bin", "/usr/local/bin") for path in sorted(glob.glob(f"{folder}/python3.*[0-9]"))
     ]
     found: Dict[str, str] = {}
-    for python in dict.fromkeys([_on_path(account), SYSTEM_PYTHON, *system]):
+    for python in dict.fromkeys([on_path(account), SYSTEM_PYTHON, *system]):
         answer = run_probe(python, _import_probes.find_copies, ["torch"], account=account).answer or {}
         for copy in answer.get("torch", {}).get("copies", [])[:1]:
             found.setdefault(os.path.realpath(os.path.dirname(copy)), python)
@@ -86,6 +89,10 @@ def _named_python(python: str, account: Account) -> str:
     return found
 
 
+def _was_ours(venv: str) -> bool:
+    return bool(read_record(venv)) or venv in (listed_environments() or {})
+
+
 def _reachable(user: str, groups: Sequence[int] = ()) -> Account:
     account = Account(user)
     if os.getuid() != 0 and (os.getuid() != account.uid or set(groups) - {os.getgid(), *os.getgroups()}):
@@ -101,24 +108,29 @@ def find_subject(
     account = shell = Situated(user, login_variables(_reachable(user, unit.groups if unit else ())))
     found, notes = None, []
     if unit:
+        if unit.has_failed and os.getuid() != 0:
+            raise NeedsRoot  # For its journal.
         try:
             variables, found, note = unit.start()
         except PermissionError:
             raise NeedsRoot from None
         account = Situated(user, variables, unit.groups)
-        found, notes = found or _on_path(account), [note] if note else []
+        found, notes = found or on_path(account), [note] if note else []
     if python:
         found = _named_python(python, account)
 
     venv = os.path.normpath(shell.expand(venv))
-    if found is None and (venv_is_named or os.path.lexists(venv)):
+    if found is None and (venv_is_named or os.path.lexists(venv) or _was_ours(venv)):
         refuse_unmounted(venv)
         found = os.path.join(venv, "bin", "python")
         if not os.path.exists(found):
-            raise Refusal(f"There is no environment at {venv}. Run site.yml, or correct jetson_pytorch_venv.")
+            raise Refusal(
+                f"There is no environment at {venv}. Run site.yml, correct jetson_pytorch_venv, or name another Python "
+                "with jetson_verify_python."
+            )
     if found is None:
-        found, *others = _pythons_with_torch(account) or [_on_path(account)]
+        found, *others = _pythons_with_torch(account) or [on_path(account)]
         if others:
             notes.append(f"{found} was checked. For {', '.join(others[:5])}, with torch too, set jetson_verify_python.")
     is_in_venv = os.path.realpath(os.path.dirname(found)) == os.path.realpath(os.path.join(venv, "bin"))
-    return Subject(account, found, shell, venv if is_in_venv else None, notes)
+    return Subject(account, found, shell, venv if is_in_venv else None, notes, unit)

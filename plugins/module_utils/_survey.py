@@ -1,7 +1,9 @@
 """Everything about a board that the plan depends on. Reads only."""
 
+import glob
 import os
 import pwd
+import shlex
 import shutil
 from typing import Any, Dict, List, Optional
 
@@ -13,10 +15,11 @@ from ._changes import read_text
 from ._child import run_probe
 from ._data_dir import DEFAULT_DATA_DIR
 from ._detect import SYSTEM_PYTHON, detect
-from ._distributions import PAIR, brings_own_cuda, fingerprint
+from ._distributions import PAIR, brings_own_cuda, is_whole
 from ._errors import Refusal
 from ._filesystems import bytes_under, outlasts_a_reboot
 from ._in_use import programs_using
+from ._l4t import stock_of
 from ._libraries import unpacked_libraries
 from ._magma import installed_magmas
 from ._restore_point import PENDING, describe_points
@@ -24,11 +27,12 @@ from ._root import Root
 from ._storage_survey import Storage
 from ._swap import FILE_NAME
 from ._toolkits import find_toolkits
-from ._venv import LINK_FOLDER, Environment, read_state, storage_for
+from ._venv import Environment, owner_of, read_state
 from ._venv_move import unfinished_copy
+from ._venv_place import how_to_move_away, storage_for
+from ._venv_record import LINK_FOLDER
+from ._venv_repair import broken_parts
 from ._versions import leading, numbers
-
-_OTHER_PATH = "Set jetson_pytorch_venv to another path, or move this one away."
 
 
 def _absolute(path: str, account: Account) -> str:
@@ -46,30 +50,43 @@ def _interpreter(python: str, account: Account, way_out: str) -> Dict[str, Any]:
     return dict(outcome.answer, executable=executable, base_executable=os.path.realpath(executable))
 
 
-def _is_finished_environment(path: str) -> bool:
+def _is_finished_environment(path: str, storage: str) -> bool:
     if os.path.islink(path) and not os.path.exists(path):
-        raise Refusal(f"{path} points to {os.readlink(path)}, which is gone. Mount its drive, or delete the link.")
-    if not os.path.exists(path) or read_state(path).get("creating"):
+        raise Refusal(
+            f"{path} points to {os.readlink(path)}, which is gone. Mount its drive, or for a new environment, "
+            f"delete the link: sudo rm {shlex.quote(path)}"
+        )
+    state = read_state(path, storage)
+    if not os.path.exists(storage) or state.get("creating"):
         return False
-    if os.path.isfile(os.path.join(path, "pyvenv.cfg")):
-        return True
-    if not os.path.isdir(path) or set(os.listdir(path)) - {"jetson", "lost+found"}:
-        raise Refusal(f"{path} exists and is not a virtual environment. {_OTHER_PATH}")
-    return False
+    with owner_of(storage).acting():
+        if os.path.isfile(os.path.join(storage, "pyvenv.cfg")) or (state["owned"] and _python_versions(storage)):
+            return True
+        if os.path.isdir(storage) and not set(os.listdir(storage)) - {"jetson", "lost+found"}:
+            return False
+    shown = path if os.path.lexists(path) else storage
+    raise Refusal(f"{shown} exists and is not a virtual environment. {how_to_move_away(path, storage)}")
 
 
-def _python(path: str, exists: bool, wanted: Optional[str], account: Account) -> Dict[str, Any]:
+def _python_versions(folder: str) -> List[str]:
+    found = glob.glob(os.path.join(glob.escape(folder), "lib", "python3.*", "site-packages"))
+    return [os.path.basename(os.path.dirname(path))[len("python") :] for path in found]
+
+
+def _python(path: str, storage: str, exists: bool, wanted: Optional[str], account: Account) -> Dict[str, Any]:
     if wanted and wanted.startswith("~"):
         wanted = _absolute(wanted, account)
-    way_out = "Install it, or correct jetson_pytorch_python."
-    if not exists:
-        return _interpreter(wanted if wanted and wanted != "python3" else SYSTEM_PYTHON, account, way_out)
-    python = _interpreter(os.path.join(path, "bin", "python"), account, _OTHER_PATH)
+    way_out, other_path = "Install it, or correct jetson_pytorch_python.", how_to_move_away(path, storage)
+    own = os.path.join(path if os.path.lexists(path) else storage, "bin", "python")
+    if exists and (os.path.exists(own) or not read_state(path, storage)["owned"]):
+        python = _interpreter(own, account, other_path)
+    else:  # One of ours that has lost its interpreter is given one again.
+        python = _interpreter(wanted if wanted and wanted != "python3" else SYSTEM_PYTHON, account, way_out)
     version = leading(python["version"], 2)
-    if not os.path.isdir(os.path.join(path, "lib", f"python{version}")):
-        raise Refusal(f"{path} was made for another Python than the {version} that it now runs. {_OTHER_PATH}")
-    if wanted and leading(_interpreter(wanted, account, way_out)["version"], 2) != version:
-        raise Refusal(f"{path} runs Python {version}, which is not jetson_pytorch_python ({wanted}). {_OTHER_PATH}")
+    if exists and version not in _python_versions(storage):
+        raise Refusal(f"{path} was made for another Python than the {version} that it now runs. {other_path}")
+    if exists and wanted and leading(_interpreter(wanted, account, way_out)["version"], 2) != version:
+        raise Refusal(f"{path} runs Python {version}, which is not jetson_pytorch_python ({wanted}). {other_path}")
     return python
 
 
@@ -83,15 +100,42 @@ def _user_name(uid: int) -> str:
 
 def _packages(environment: Environment) -> Dict[str, Any]:
     present = environment.distributions()
-    return {
-        name: {
-            "version": present[name].version,
-            "intact": environment.is_intact(present[name]),
-            "brings_cuda": brings_own_cuda(present[name].requires),
+    names = [name for name in dict.fromkeys([*PAIR, *environment.state["packages"]]) if name in present]
+    intact = {name: environment.is_intact(present[name]) for name in names}
+    with environment.owner.acting():
+        return {
+            name: {
+                "version": present[name].version,
+                "intact": intact[name],
+                "is_damaged": not (intact[name] or is_whole(present[name])),
+                "brings_cuda": brings_own_cuda(present[name].requires),
+            }
+            for name in names
         }
-        for name in dict.fromkeys([*PAIR, *environment.state["packages"]])
-        if name in present
-    }
+
+
+def _pip_version(environment: Environment) -> List[int]:
+    """Empty where there is none, or ours is damaged."""
+    pip = environment.distributions().get("pip")
+    with environment.owner.acting():
+        is_sound = pip and environment.fingerprint(pip) and (is_whole(pip) or not environment.state["owned"])
+    return list(numbers(pip.version or "")) if pip and is_sound else []
+
+
+def _cuda_in_use(environment: Environment, packages: Dict[str, Any], toolkits: List[str], l4t: str) -> str:
+    """For a torch that root has no record of. The user can edit what it says, so it picks no other toolkit."""
+    built_with, stock = environment.torch_cuda(), stock_of(l4t)
+    if not built_with:
+        return "none"
+    has_runtime = packages["torch"]["brings_cuda"] or Root().glob(f"{environment.site_packages}/torch/lib/libcudart*")
+    is_the_boards = leading(built_with, 2) in [*toolkits, stock and stock.cuda]
+    return leading(built_with, 2) if is_the_boards and not has_runtime else "bundled"
+
+
+def _needs_repair(environment: Environment) -> bool:
+    with environment.owner.acting():
+        is_broken = environment.state["owned"] and broken_parts(environment.folder)
+    return bool(is_broken) or not os.path.lexists(environment.path)
 
 
 def _move(environment: Environment, data: str, is_named: bool, drives: Storage) -> Optional[Dict[str, Any]]:
@@ -110,6 +154,7 @@ def _move(environment: Environment, data: str, is_named: bool, drives: Storage) 
 
 
 def _survey(
+    l4t: str,
     user: str,
     venv: str,
     data_dir: Optional[str],
@@ -124,14 +169,17 @@ def _survey(
     for place in (path, data):
         drives.refuse_unmounted(place)
     is_lost_with_its_drive = drives.is_on_our_drive(path) and not os.path.exists(path)
-    exists = not is_lost_with_its_drive and _is_finished_environment(path)
-    interpreter = _python(path, exists, python, account)
-    environment = Environment(path, interpreter["version"])
+    storage = storage_for(path, data)
+    exists = not is_lost_with_its_drive and _is_finished_environment(path, storage)
+    interpreter = _python(path, storage, exists, python, account)
+    environment = Environment(path, interpreter["version"], storage)
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
-    storage, staging = storage_for(path, data), os.path.join(data, "staging", environment.name)
+    staging, needs_repair = os.path.join(data, "staging", environment.name), exists and _needs_repair(environment)
     points, packages = describe_points(environment), _packages(environment)
+    toolkits, recipe = find_toolkits(Root(), []), environment.state.get("recipe")
+    if recipe and "torch" in packages and "cuda" not in recipe:
+        recipe["cuda"] = _cuda_in_use(environment, packages, [found.version for found in toolkits], l4t)
     identity = environment.torch_identity(is_intact="torch" in packages and packages["torch"]["intact"])
-    pip = environment.distributions().get("pip")
     move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
     places["builds"] = os.path.join(data, "builds")
@@ -150,12 +198,15 @@ def _survey(
             "owner": user if owner == account.uid else _user_name(owner),
             "state": environment.state,
             "packages": packages,
-            "pip": list(numbers(pip.version or "")) if pip and fingerprint(pip) else [],
+            "pip": _pip_version(environment),
             "libraries": unpacked_libraries(environment),
             "site_packages": environment.site_packages,
             "torch": {"identity": identity, "cuda": environment.torch_cuda()},
             "restore_points": points,
-            "is_unsettled": PENDING in points or any(point["is_restoring"] for point in points.values()),
+            "needs_repair": needs_repair,
+            "is_unsettled": needs_repair
+            or PENDING in points
+            or any(point["is_restoring"] for point in points.values()),
             "in_use": programs_using(environment.site_packages),
         },
         "toolkits": {
@@ -164,7 +215,7 @@ def _survey(
                 "compat": bool(found.compat_folder),
                 "libraries": _library_names(found.library_folder),
             }
-            for found in find_toolkits(Root(), [])
+            for found in toolkits
         },
         "tools": describe_tools(),
         "builds": describe_builds(places["builds"]),
@@ -179,6 +230,6 @@ def facts_and_survey(options: Dict[str, Any]) -> Dict[str, Any]:
     facts = detect()
     result = {"ansible_facts": {"jetson": facts}}
     try:
-        return {**result, "survey": _survey(**options) if facts["is_jetson"] else None}
+        return {**result, "survey": _survey(facts["l4t"], **options) if facts["is_jetson"] else None}
     except Refusal as refusal:
         return {**result, "failed": True, "msg": str(refusal)}

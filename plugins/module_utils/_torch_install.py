@@ -1,71 +1,39 @@
-"""The three steps that bring an environment to its plan. Between them the controller sends files."""
+"""The steps that bring an environment to its plan. Between them the controller sends files and judges the result."""
 
 import copy
 import os
 import re
-import tempfile
-from typing import Any, Dict, List, Optional, Sequence
+from typing import Any, Dict, List, Mapping
 
 from ._account import Account
+from ._addresses import address_of
 from ._changes import Changes, read_text, write_atomically
-from ._distributions import PAIR, fingerprint, requirement_name, wheel_identity
+from ._distributions import fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
 from ._in_use import programs_using, refuse_in_use
-from ._libraries import library_folder, unpack
-from ._local_fact import record_environment, recorded_environment
-from ._pip import Pip, take_secrets, without_address
-from ._restore_point import PENDING, RestorePoint
+from ._libraries import library_folder, library_folders, unpack
+from ._pip import Pip, take_secrets
 from ._staging import Staging, refuse_without_room
-from ._torch_probe import torchvision_problem
-from ._torch_settings import write_settings
+from ._torch_gaps import Gaps
+from ._torch_record import note_dependencies, publish, record_state
+from ._torch_settings import Settings
 from ._torch_target import Target
-from ._venv import STATE_FILE
+from ._torch_undo import make_point
 from ._venv_move import finish_earlier_move, move_environment
 from ._versions import numbers
 
 
-def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]:
-    """Once per pair, and only where there is a source to fall back on. The record tells the next plan."""
-    environment = target.environment
-    record = environment.state["packages"].get("torchvision")
-    if not (target.plan["may_build_torchvision"] and record and "built_for" not in record):
-        return None
-    identity = environment.torch_identity(environment.is_intact(environment.distributions().get("torch")))
-    pair = [identity, record["origin"], record["sha256"]]
-    if environment.state.get("trial", {}).get("pair") == pair or not changes.begin("try the prebuilt torchvision"):
-        return None
-    problem = torchvision_problem(environment, target.account)
-    environment.state["trial"] = {"pair": pair, "problem": problem}
-    return problem
-
-
-def _record(target: Target, changes: Changes) -> Dict[str, Any]:
-    plan, environment, own = target.plan, target.environment, target.own_versions()
-    problem = _try_prebuilt_torchvision(target, changes)
-    environment.state.update(recipe=plan["recipe"], without_torchvision="torchvision" not in own)
-    environment.state.pop("extensions", None)
-    environment.state.update({"extensions": sorted(set(own) - set(PAIR))} if set(own) - set(PAIR) else {})
-    with target.account.acting():
-        changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
-    versions = {name: own.get(name) for name in PAIR}
-    used = {"python": plan["python"]["version"], "cuda": plan["recipe"]["cuda"], "user": plan["user"]}
+def finish(target: Target, changes: Changes) -> Dict[str, Any]:
+    """For an environment that holds what it should."""
+    plan, staging = target.plan, Staging(target.plan["staging"])
     if not plan["is_for_a_build"]:
-        record_environment(environment.path, {**versions, **used, "interpreter": environment.python}, changes)
-    return {"pending": False, "unfit_torchvision": problem}
-
-
-def _is_satisfied(target: Target) -> bool:
-    state = target.environment.state
-    new_addresses = [line for line in target.plan["requirements"] if "@" in line and line not in state["requirements"]]
-    if state["installing"] or new_addresses:
-        return False
-    return Pip(target.environment, target.account, tempfile.gettempdir()).is_satisfied(**target.asked())
-
-
-def _needs_pip(target: Target) -> bool:
-    pip, wanted = target.environment.distributions().get("pip"), target.plan["pip"]
-    return bool(wanted) and not (pip and pip.version == wanted["version"] and fingerprint(pip))
+        Settings(target, changes).write_outside()
+        target.environment.state["recipe"] = plan["recipe"]
+        publish(target.environment, plan["python"]["version"], changes, activates=target.activates)
+    if os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
+        staging.close()
+    return {"pending": False}
 
 
 def _follow_data_folder(target: Target, changes: Changes) -> None:
@@ -86,26 +54,26 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
     exists = os.path.exists(environment.python) and not environment.state.get("creating")
     if not exists and changes.begin(f"create the environment {environment.path}"):
         environment.create(plan["venv"]["storage"], plan["python"]["executable"], account)
+        if not plan["is_for_a_build"]:
+            environment.update_record(changes)
     if exists and target.owned and os.stat(environment.path).st_uid != account.uid:
         if not changes.begin(f"give {environment.path} to {account.name}"):
             return {"pending": False}
         account.take_over(environment.path)
 
-    wheels = target.pending_wheels()
-    files = [*wheels.values(), *target.pending_libraries(), *([plan["pip"]] if _needs_pip(target) else [])]
-    if not files:
-        write_settings(target, changes)
-        if _is_satisfied(target):
-            environment.state["requirements"] = plan["requirements"]
-            recorded = _record(target, changes)
-            if os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
-                staging.close()
-            return recorded
+    wheels, gaps = target.pending_wheels(), Gaps(target)
+    files = [*wheels.values(), *target.pending_libraries(), *([plan["pip"]] if target.needs_pip() else [])]
+    lacks_dependencies = bool(wheels) or target.needs_pip() or gaps.exist()
+    if not (files or lacks_dependencies or set(library_folders(environment)) - set(target.library_folders())):
+        Settings(target, changes).write_inside()
+        problem = record_state(target, changes)
+        return {**finish(target, changes), "unfit_torchvision": problem}
 
-    names = [file["filename"] for file in files]
-    if not changes.begin(f"install {', '.join([*names, 'Python dependencies'])} in {environment.path}"):
-        if files:
-            write_settings(target, changes)
+    names = [*(file["filename"] for file in files), *(["Python dependencies"] if lacks_dependencies else [])]
+    if not changes.begin(f"install {', '.join(names) or 'the planned libraries'} in {environment.path}"):
+        settings = Settings(target, changes)
+        settings.write_inside()
+        settings.write_outside()
         return {"pending": False}
     if target.owned:
         account.take_over(environment.path)  # "sudo pip" leaves files that the user cannot replace.
@@ -117,8 +85,9 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
         "files": [{"filename": file["filename"], "sha256": file["sha256"]} for file in files],
         "inbox": staging.inbox,
         "staged": staging.open(Account(plan["login"]), account),
-        "present": {name: found.version for name, found in environment.distributions().items()},
-        "kind": target.asked(),
+        "inventory": Gaps(target).inventory() if lacks_dependencies else None,
+        "asked": target.asked(),
+        "essentials": target.essentials(),
     }
 
 
@@ -128,20 +97,13 @@ def _mark_installing(target: Target) -> None:
         target.environment.save_state()
 
 
-def _working_pip(target: Target, staging: Staging) -> Pip:
-    pip = Pip(target.environment, target.account, staging.scratch)
-    if _needs_pip(target):
-        wheel = staging.checked(target.plan["pip"])
-        _mark_installing(target)
-        pip.install(["--force-reinstall", wheel], wheel=wheel)
-    return pip
-
-
 def resolve(target: Target) -> Dict[str, Any]:
+    """A pip that is yet to be installed runs from its wheel, so that nothing changes before the restore point."""
     plan = target.plan
     staging, secrets = Staging(plan["staging"]), take_secrets(plan["secrets_file"])
-    pip, pair = _working_pip(target, staging), target.own_versions()
-    return pip.resolve(target.asked(), pair, staging.resolved, plan["locked"], secrets, plan["network"])
+    pip, pair = Pip(target.environment, target.account, staging.scratch), target.own_versions()
+    wheel = staging.checked(plan["pip"]) if target.needs_pip() else ""
+    return pip.resolve(plan["asked"], pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
 
 
 def _unpin_torch(target: Target, name: str) -> None:
@@ -153,7 +115,7 @@ def _unpin_torch(target: Target, name: str) -> None:
 
 def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
     environment, wheel = target.environment, target.plan["install"][name]
-    record = {"sha256": wheel["sha256"], "origin": wheel["origin"], "fingerprint": None}
+    record = {"sha256": wheel["sha256"], "origin": wheel["origin"], "fingerprint": None, "version": wheel["version"]}
     record.update({"built_for": wheel["built_for"]} if "built_for" in wheel else {})
     before = copy.deepcopy(environment.state)
     environment.state["packages"][name] = record
@@ -161,7 +123,7 @@ def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
         environment.state["recipe"] = target.plan["recipe"]
     _mark_installing(target)
     try:
-        pip.install(["--force-reinstall", "--no-deps", path])
+        pip.install([path])
         with target.account.acting():
             if name != "torch":
                 _unpin_torch(target, name)
@@ -180,61 +142,55 @@ def _cuda_wheels_of_old_torch(target: Target) -> List[str]:
         return []
     others = [found for name, found in present.items() if name != "torch" and not name.startswith("nvidia-")]
     needed = set(
-        map(requirement_name, [*target.requirements(), *(line for found in others for line in found.requires)])
+        map(requirement_name, [*target.asked()["requirements"], *(line for found in others for line in found.requires)])
     )
     brought = set(map(requirement_name, present["torch"].requires)) & set(present)
     return sorted(name for name in brought - needed if name.startswith("nvidia-"))
 
 
-def _install_dependencies(target: Target, pip: Pip, paths: Sequence[str]) -> None:
-    environment = target.environment
-    by_name = {wheel_identity(os.path.basename(path))[0]: path for path in paths}
-    fresh = set(target.plan["requirements"]) - set(environment.state["requirements"])
-    addressed = [
-        by_name[name] for name in map(requirement_name, filter(lambda line: "@" in line, fresh)) if name in by_name
-    ]
-    if addressed:
-        pip.install(["--force-reinstall", "--no-deps", *addressed])
+def _install_dependencies(target: Target, pip: Pip, paths: List[str]) -> None:
+    """By name where that is enough, so that "pip freeze" does not list files that are about to be deleted."""
+    addressed = {requirement_name(line) for line in target.plan["requirements"] if address_of(line)}
+    identities = {path: wheel_identity(os.path.basename(path)) for path in paths}
     folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
-    # Ubuntu's own numpy and Pillow would satisfy pip, but are older than what the pair was built against.
-    present = environment.distributions()
-    absent = [wheel_identity(os.path.basename(path)) for name, path in by_name.items() if name not in present]
-    if target.owned and absent:
-        # By name, so that "pip freeze" does not list files that are about to be deleted.
-        pip.install([*folders, "--ignore-installed", "--no-deps", *(f"{name}=={version}" for name, version in absent)])
-    if not pip.is_plainly_satisfied(**target.asked()):
-        pip.install([*folders, *map(without_address, target.requirements())], target.constraints())
+    pip.install([*folders, *(path if each[0] in addressed else "==".join(each) for path, each in identities.items())])
+
+
+def _checked(staging: Staging, files: List[Dict[str, Any]]) -> Mapping[str, Dict[str, Any]]:
+    return {staging.checked(file): file for file in files}
 
 
 def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes) -> Dict[str, Any]:
     plan, environment = target.plan, target.environment
-    staging = Staging(plan["staging"])
-    wheels = {name: staging.checked(wheel) for name, wheel in target.pending_wheels().items()}
-    paths = [staging.checked(file) for file in dependencies]
-    pip = _working_pip(target, staging)
-    for library in target.pending_libraries():
-        archive = staging.checked(library)
+    staging, pending = Staging(plan["staging"]), target.pending_wheels()
+    wheels, others = _checked(staging, list(pending.values())), _checked(staging, dependencies)
+    new_pip = _checked(staging, [plan["pip"]] if target.needs_pip() else [])
+    libraries = _checked(staging, target.pending_libraries())
+    if not plan["replace_in_use"]:  # Again, since a build may have taken hours.
+        refuse_in_use(list(pending), programs_using(environment.site_packages))
+    refuse_without_room([*wheels, *others], environment.path)
+
+    strays = _cuda_wheels_of_old_torch(target) if "torch" in pending else []
+    _mark_installing(target)
+    if plan["undo"]:
+        make_point(target, {**new_pip, **wheels, **others}, strays)
+        _mark_installing(target)
+    pip = Pip(environment, target.account, staging.scratch)
+    for path in new_pip:
+        pip.install([path], wheel=path)
+    for archive, library in libraries.items():
         with target.account.acting():
             unpack(archive, library_folder(environment, library["sha256"]))
-    if not plan["replace_in_use"]:  # Again, since a build may have taken hours.
-        refuse_in_use(list(wheels), programs_using(environment.site_packages))
-    refuse_without_room([*wheels.values(), *paths], environment.path)
-
-    strays = _cuda_wheels_of_old_torch(target) if "torch" in wheels else []
-    _mark_installing(target)
-    if plan["passed_before"] and wheels:
-        names = [*wheels, *strays, *(wheel_identity(file["filename"])[0] for file in dependencies)]
-        about = {"passed": plan["passed_before"], "fact": recorded_environment(environment.path)}
-        with target.account.acting():
-            RestorePoint(environment, PENDING).make(names, about)
-    for name, path in wheels.items():
+    for name, path in zip(pending, wheels):
         _install_wheel(target, pip, name, path)
     if strays:
         pip.uninstall(strays)
-    write_settings(target, changes)
-    _install_dependencies(target, pip, paths)
+    Settings(target, changes).write_inside()
+    if others:
+        _install_dependencies(target, pip, list(others))
     os.sync()  # The record must not reach the card before the files that it vouches for.
-    environment.state.update(installing=False, requirements=plan["requirements"])
-    recorded = _record(target, changes)
+    note_dependencies(target, dependencies)
+    environment.state["installing"] = False
+    problem = record_state(target, changes)
     staging.close()
-    return recorded
+    return {"pending": False, "unfit_torchvision": problem}

@@ -3,21 +3,32 @@
 import json
 import os
 import pkgutil
-from typing import List, Optional
+from typing import Dict, List, Optional, Tuple
 
 from . import _startup
 from ._changes import Changes
 from ._cuda_setup import chosen_toolkit
 from ._distributions import PAIR
 from ._guard import as_one_word, constraints_file, declare_opencv, guard_pair
-from ._libraries import library_folder, real_libraries, remove_others
-from ._shell import Variables, cuda_variables, environment_file, service_values, shell_script, write_profile
+from ._libraries import real_libraries, remove_others
+from ._shell import Variables, cuda_variables, environment_file, service_values, write_activation
 from ._torch_target import Target
+from ._venv_state import STARTUP_MODULE
 
 KERNELS = "/usr/local/share/jupyter/kernels"
-STARTUP_MODULE = "_edgeml_jetson"
 # Read now: Ansible's archive of this code is out of reach while acting as the user.
 _STARTUP_SOURCE = (pkgutil.get_data(_startup.__name__, "_startup.py") or b"").decode()
+
+
+def _guarded(target: Target) -> Dict[str, Tuple[str, str, int]]:
+    """What the start-up file needs to notice that one of the pair was replaced."""
+    present, guarded = target.environment.distributions(), {}
+    for name in (name for name in PAIR if name in present and name in target.own_versions()):
+        record = os.path.join(os.path.basename(present[name].folder), "RECORD")
+        checksum = _startup.checksum(os.path.join(target.environment.site_packages, record))
+        if checksum is not None:
+            guarded[name] = (str(present[name].version), record, checksum)
+    return guarded
 
 
 def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes) -> None:
@@ -27,6 +38,7 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
         "driver": real_libraries(compat) if compat else [],
         "libraries": [path for folder in libraries for path in real_libraries(folder)],
         "cv2_folder": target.opencv.folder if target.opencv else None,
+        "guarded": _guarded(target),
     }
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
@@ -47,27 +59,34 @@ def _kernel(target: Target, variables: Variables) -> str:
     return json.dumps(kernel, indent=2, sort_keys=True) + "\n"
 
 
-def write_settings(target: Target, changes: Changes) -> None:
-    plan, environment = target.plan, target.environment
-    toolkit = chosen_toolkit(plan["cuda"]["version"], changes.check_mode)
-    compat = toolkit.compat_folder if toolkit and plan["cuda"]["compat"] else None
-    hashes = [library["sha256"] for library in plan["recipe"]["libraries"]]
-    libraries = [library_folder(environment, sha256) for sha256 in hashes if sha256]
+class Settings:
+    def __init__(self, target: Target, changes: Changes) -> None:
+        self.target, self.changes, plan, environment = target, changes, target.plan, target.environment
+        toolkit = chosen_toolkit(plan["cuda"]["version"], changes.check_mode)
+        self.compat = toolkit.compat_folder if toolkit and plan["cuda"]["compat"] else None
+        self.libraries = target.library_folders()
 
-    values = {"UV_CONSTRAINT": as_one_word(constraints_file(environment))}
-    if plan["openblas_core"]:
-        values["OPENBLAS_CORETYPE"] = plan["openblas_core"]
-    for_shell = Variables(values, {"PATH": [os.path.dirname(environment.python)]})
-    private = Variables({}, {"LD_LIBRARY_PATH": [folder for folder in (compat, *libraries) if folder]})
-    for_service = for_shell.ahead_of(private).ahead_of(cuda_variables(toolkit, plan["capability"]))
+        values = {"OPENBLAS_CORETYPE": plan["openblas_core"]} if plan["openblas_core"] else {}
+        self.for_login = Variables(values, {"PATH": [os.path.dirname(environment.python)]})
+        # uv has no setting for one environment, so a login does not get this: it would bind every project.
+        guard = {"UV_CONSTRAINT": as_one_word(constraints_file(environment))}
+        private = Variables(guard, {"LD_LIBRARY_PATH": [folder for folder in (self.compat, *self.libraries) if folder]})
+        self.for_service = self.for_login.ahead_of(private).ahead_of(cuda_variables(toolkit, plan["capability"]))
 
-    with target.account.acting():
-        _write_startup(target, compat, libraries, changes)
-        remove_others(environment, libraries, changes)
-        guard_pair(environment, target.constraints(), [name for name in target.own_versions() if name in PAIR], changes)
-        declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
-        changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(for_service))
-    activation = shell_script(for_shell, only_user=target.account.name) if target.activates else None
-    write_profile(f"venv-{environment.name}", activation, changes)
-    kernel_file = f"{KERNELS}/jetson-{environment.name.lower()}/kernel.json"
-    changes.write(kernel_file, _kernel(target, for_service) if plan["jupyter"] else None)
+    def write_inside(self) -> None:
+        """The files in the environment, which a restore point can bring back."""
+        target, environment, changes = self.target, self.target.environment, self.changes
+        pair = [name for name in target.own_versions() if name in PAIR]
+        with target.account.acting():
+            _write_startup(target, self.compat, self.libraries, changes)
+            remove_others(environment, self.libraries, changes)
+            guard_pair(environment, target.asked()["constraints"], pair, changes)
+            declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
+            changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(self.for_service))
+
+    def write_outside(self) -> None:
+        """What leads a login or Jupyter to the environment. It waits until a change has been accepted."""
+        target, name = self.target, self.target.environment.name
+        write_activation(name, self.for_login if target.activates else None, target.account.name, self.changes)
+        kernel = _kernel(target, self.for_service) if target.plan["jupyter"] else None
+        self.changes.write(f"{KERNELS}/jetson-{name.lower()}/kernel.json", kernel)

@@ -7,8 +7,10 @@ from . import _probes
 from ._account import Account
 from ._child import run_probe
 from ._detect import SYSTEM_PYTHON
-from ._distributions import PAIR, requirement_name
-from ._libraries import unpacked_libraries
+from ._distributions import PAIR, fingerprint, is_whole, requirement_name
+from ._import_watch import SYSTEM_SCIENCE
+from ._libraries import library_folder, unpacked_libraries
+from ._system_science import science_defaults
 from ._venv import Environment
 from ._versions import leading, numbers
 
@@ -35,17 +37,26 @@ class Target:
         self.owned = bool(self.environment.state["owned"] or not plan["venv"]["exists"])
         self.has_other_torch = True
         self.opencv: Optional[OpenCV] = None
+        self.defaults: Dict[str, List[str]] = {"requirements": [], "constraints": []}
         self._sees_jetpack = self.owned and plan["is_system_python"]
         if self.owned and not plan["is_for_a_build"]:
             self._look_at_system_python()
 
     def _look_at_system_python(self) -> None:
-        found = run_probe(SYSTEM_PYTHON, _probes.system_packages, account=self.account).answer or {}
-        self.has_other_torch = found.get("has_torch", True)
-        if found.get("cv2_folder") and self._sees_jetpack and not self._asks_for("opencv-"):
-            versions = run_probe(SYSTEM_PYTHON, _probes.system_opencv, account=self.account).answer or {}
-            built_for_numpy_1 = numbers(versions.get("numpy", "1")) < (2,)
-            self.opencv = OpenCV(found["cv2_folder"], leading(versions.get("cv2", ""), 3) or None, built_for_numpy_1)
+        plan, account = self.plan, self.account
+        found = run_probe(SYSTEM_PYTHON, _probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
+        self.has_other_torch = not found or found["has_torch"]
+        if not (found and self._sees_jetpack):
+            return
+        uses_cv2, has_numpy = found["cv2_folder"] and not self._asks_for("opencv-"), "numpy" in found["present"]
+        names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
+        versions = run_probe(SYSTEM_PYTHON, _probes.system_versions, names, account=account).answer if names else None
+        numpy, cv2 = (versions or {}).get("numpy", "1.26"), (versions or {}).get("cv2", "")
+        if uses_cv2:
+            self.opencv = OpenCV(found["cv2_folder"], leading(cv2, 3) or None, numbers(numpy) < (2,))
+        if has_numpy:
+            wishes = (plan["python"]["version"], plan["requirements"], plan["recipe"]["constraints"])
+            self.defaults = science_defaults(numpy, found["present"], *wishes)
 
     def _asks_for(self, prefix: str) -> bool:
         return any(requirement_name(line).startswith(prefix) for line in self.plan["requirements"])
@@ -56,8 +67,16 @@ class Target:
             return bool(self.plan["activate"])
         return self.owned and not os.path.isdir("/opt/ros") and not self.has_other_torch
 
+    def essentials(self) -> Dict[str, List[str]]:
+        """Without the defaults, which a bundle or a lock file may lack."""
+        return {"requirements": self._requirements(), "constraints": self._constraints()}
+
     def asked(self) -> Dict[str, List[str]]:
-        return {"requirements": self.requirements(), "constraints": self.constraints()}
+        skipped = self.plan["skipped_defaults"] or []
+        return {
+            key: list(dict.fromkeys([*lines, *(line for line in self.defaults[key] if line not in skipped)]))
+            for key, lines in self.essentials().items()
+        }
 
     def pending_wheels(self) -> Dict[str, Dict[str, Any]]:
         """The planned wheels that are not installed yet."""
@@ -68,16 +87,26 @@ class Target:
             if not (self.environment.is_intact(present.get(name)) and recorded[name]["sha256"] == wheel["sha256"])
         }
 
+    def needs_pip(self) -> bool:
+        pip, wanted = self.environment.distributions().get("pip"), self.plan["pip"]
+        with self.environment.owner.acting():
+            is_there = pip and wanted and pip.version == wanted["version"] and fingerprint(pip) and is_whole(pip)
+        return bool(wanted) and not is_there
+
     def pending_libraries(self) -> List[Dict[str, Any]]:
         unpacked = unpacked_libraries(self.environment)
         return [library for library in self.plan["recipe"]["libraries"] if library["sha256"] not in unpacked]
+
+    def library_folders(self) -> List[str]:
+        hashes = [library["sha256"] for library in self.plan["recipe"]["libraries"]]
+        return [library_folder(self.environment, sha256) for sha256 in hashes if sha256]
 
     def own_versions(self) -> Dict[str, str]:
         """The pair and the extensions, which must never come from an index."""
         versions = {**self.plan["keep"], **{name: wheel["version"] for name, wheel in self.plan["install"].items()}}
         return {name: versions[name] for name in dict.fromkeys([*PAIR, *sorted(versions)]) if name in versions}
 
-    def constraints(self) -> List[str]:
+    def _constraints(self) -> List[str]:
         lines = [f"{name}=={version}" for name, version in self.own_versions().items()]
         lines += self.plan["recipe"]["constraints"]
         if self._sees_jetpack and not self._asks_for("numpy"):
@@ -87,7 +116,7 @@ class Target:
                 lines.append("numpy<1.24")  # Its bindings use numpy.bool.
         return list(dict.fromkeys(lines))
 
-    def requirements(self) -> List[str]:
+    def _requirements(self) -> List[str]:
         """Everything but the pair and the extensions themselves."""
         present = self.environment.distributions()
         lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]

@@ -7,7 +7,11 @@ short_description: Survey, rehearse or check a board, and change nothing (intern
 author: The edgeml.jetson maintainers
 description: [Used by this collection's roles. It may change in any release.]
 options:
-  step: {description: What to find out., type: str, required: true, choices: [survey, simulate_apt, rehearse, examine]}
+  step:
+    description: What to find out.
+    type: str
+    required: true
+    choices: [survey, simulate_apt, rehearse, dependencies, index, examine]
   options: {description: Set by the action plugin., type: dict, required: true}
 """
 
@@ -17,6 +21,8 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
+
+STEPS = ["survey", "simulate_apt", "rehearse", "dependencies", "index", "examine"]
 
 
 def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
@@ -33,6 +39,16 @@ def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
         from ..module_utils._rehearsal import rehearse
 
         return rehearse(params["options"])
+    if params["step"] == "dependencies":
+        from ..module_utils._torch_gaps import look_at_dependencies
+
+        return look_at_dependencies(params["options"])
+    if params["step"] == "index":
+        from ..module_utils._account import Account
+        from ..module_utils._index import index_problem
+
+        asked = params["options"]
+        return {"problem": index_problem(asked["python"], Account(asked["user"]), asked["seconds"])}
     from ..module_utils._examination import examine
 
     return examine(params["options"])
@@ -40,7 +56,7 @@ def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
 
 def main() -> None:
     options = {
-        "step": {"type": "str", "required": True, "choices": ["survey", "simulate_apt", "rehearse", "examine"]},
+        "step": {"type": "str", "required": True, "choices": STEPS},
         "options": {"type": "dict", "required": True},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)

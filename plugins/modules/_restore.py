@@ -3,55 +3,47 @@
 
 DOCUMENTATION = r"""
 module: _restore
-short_description: Go back to a restore point, or accept an upgrade (internal)
+short_description: Repair an environment, accept a change to it or go back (internal)
 author: The edgeml.jetson maintainers
 description: [Used by this collection's roles. It may change in any release.]
 options:
   plan: {description: The board's plan., type: dict, required: true}
-  point: {description: Which restore point., type: str, required: true, choices: [pending, previous]}
-  accept: {description: Keep the upgrade instead of undoing it., type: bool, default: false}
+  step: {description: Set by the action plugin., type: str, required: true, choices: [repair, accept, preview, undo]}
+  point: {description: Which point., type: str, default: pending, choices: [pending, packages, previous, repair]}
+  timeout: {description: Seconds for an import., type: float, default: 600}
 """
 
 from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._account import Account
 from ..module_utils._changes import Changes
-from ..module_utils._local_fact import record_environment
 from ..module_utils._module import run_module
-from ..module_utils._restore_point import RestorePoint
-from ..module_utils._staging import Staging
-from ..module_utils._venv import Environment, holding
+from ..module_utils._restore_point import KINDS, PENDING
+from ..module_utils._torch_undo import accept, go_back, preview
+from ..module_utils._venv import Environment
+from ..module_utils._venv_repair import repair
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    plan, account = params["plan"], Account(params["plan"]["user"])
-    with holding(plan["venv"]["path"]):
-        environment = Environment(plan["venv"]["path"], plan["python"]["version"])
-        place = RestorePoint(environment, params["point"])
-        with account.acting():
-            point = place.read()
-            if point is None:
-                return {"versions": None}
-            if params["accept"]:
-                place.promote(point)
-                return {"versions": point["versions"]}
-        if changes.begin(f"put torch {point['versions'].get('torch')} back in {environment.path}"):
-            Staging(plan["staging"]).close()  # First, since a full disk may be the reason for going back.
-            with account.acting():
-                place.restore(point)
-            record_environment(environment.path, point["fact"], changes)
-            with account.acting():
-                place.discard()
-    return {"versions": point["versions"]}
+    plan, step, venv = params["plan"], params["step"], params["plan"]["venv"]
+    if step == "undo":
+        return go_back(plan, params["point"], changes)
+    environment = Environment(venv["path"], plan["python"]["version"], venv["storage"])
+    if step == "preview":
+        return preview(environment, params["point"], plan["requirements"])
+    if step == "accept":
+        return accept(environment, params["timeout"])
+    repair(environment, venv["storage"], plan["python"]["base_executable"], changes)
+    return {}
 
 
 def main() -> None:
     options = {
         "plan": {"type": "dict", "required": True},
-        "point": {"type": "str", "required": True, "choices": ["pending", "previous"]},
-        "accept": {"type": "bool", "default": False},
+        "step": {"type": "str", "required": True, "choices": ["repair", "accept", "preview", "undo"]},
+        "point": {"type": "str", "default": PENDING, "choices": [PENDING, *KINDS]},
+        "timeout": {"type": "float", "default": 600},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)
 

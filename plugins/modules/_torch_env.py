@@ -8,7 +8,7 @@ author: The edgeml.jetson maintainers
 description: [Used by this collection's roles. It may change in any release.]
 options:
   plan: {description: The board's plan., type: dict, required: true}
-  step: {description: Set by the action plugin., type: str, default: prepare, choices: [prepare, resolve, install]}
+  step: {description: Set by the action., type: str, default: prepare, choices: [prepare, resolve, install, finish]}
   dependencies: {description: The wheels that were sent., type: list, elements: dict, default: []}
 """
 
@@ -18,23 +18,23 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._changes import Changes
 from ..module_utils._module import run_module
-from ..module_utils._torch_install import install, prepare, resolve
+from ..module_utils._torch_install import finish, install, prepare, resolve
 from ..module_utils._torch_target import Target
-from ..module_utils._venv import holding
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    with holding(params["plan"]["venv"]["path"]):
-        target = Target(params["plan"])
-        if params["step"] == "prepare":
-            return prepare(target, changes)
-        return resolve(target) if params["step"] == "resolve" else install(target, params["dependencies"], changes)
+    target = Target(params["plan"])
+    if params["step"] == "prepare":
+        return prepare(target, changes)
+    if params["step"] == "finish":
+        return finish(target, changes)
+    return resolve(target) if params["step"] == "resolve" else install(target, params["dependencies"], changes)
 
 
 def main() -> None:
     options = {
         "plan": {"type": "dict", "required": True},
-        "step": {"type": "str", "default": "prepare", "choices": ["prepare", "resolve", "install"]},
+        "step": {"type": "str", "default": "prepare", "choices": ["prepare", "resolve", "install", "finish"]},
         "dependencies": {"type": "list", "elements": "dict", "default": []},
     }
     run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)

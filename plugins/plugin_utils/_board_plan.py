@@ -28,7 +28,7 @@ def board_plan(settings: Settings, knowledge: Knowledge) -> dict[str, Any]:
             "build": False,  # Until preflight elects this board to compile torch.
         },
         "staging": survey["staging"],
-        "python": {key: survey["python"][key] for key in ("executable", "version", "glibc")},
+        "python": {key: survey["python"][key] for key in ("executable", "base_executable", "version", "glibc")},
         "is_system_python": is_system_python(knowledge),
         "capability": facts["gpu"]["compute_capability"],
         "tensorrt": facts["tensorrt"],
@@ -42,5 +42,6 @@ def board_plan(settings: Settings, knowledge: Knowledge) -> dict[str, Any]:
         "replace_in_use": settings.replace_in_use,
         "is_for_a_build": False,
         "borrows": None,
-        "passed_before": None,  # The checks that the pair which is about to be replaced passes.
+        "undo": None,  # What the restore point needs to know, once a change is certain.
+        "skipped_defaults": survey.get("skipped_defaults"),  # A list where the dependencies were resolved without them.
     }

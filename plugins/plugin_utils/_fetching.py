@@ -14,10 +14,10 @@ from . import _private_python as private_python
 from ._action import BoardAction
 from ._board_python import oldest_python
 from ._build_inspection import check_source, inspect_archive
+from ._dependencies import dependency_kind
 from ._entries import Wheel
 from ._files import File
 from ._inspection import Misfit, check_gpu_code, gpu_code_misfit, inspector
-from ._installer import dependency_kind
 from ._knowledge import Knowledge
 from ._planner import Planner
 from ._prebuilt_vision import why_lost

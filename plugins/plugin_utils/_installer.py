@@ -10,18 +10,12 @@ from typing import Any
 
 from ..module_utils._distributions import wheel_identity
 from ..module_utils._errors import Refusal
-from ..module_utils._versions import leading
 from ._action import BoardAction
 from ._background import in_background
 from ._carrier import Carrier, bring_back, hand_over
+from ._dependencies import dependency_kind, wheels_to_install
 from ._records import Files
 from ._store import Store
-
-
-def dependency_kind(plan: Mapping[str, Any], facts: Mapping[str, Any], asked: Mapping[str, Any]) -> list[Any]:
-    """asked holds the requirements and constraints, which the board works out."""
-    board = [facts["machine"], facts["l4t"], plan["cuda"]["version"], plan["capability"]]
-    return [*board, leading(plan["python"]["version"], 2), plan["python"]["glibc"], asked]
 
 
 class Installer:
@@ -36,6 +30,7 @@ class Installer:
         given = self.action.read_settings()[0].secret_addresses
         secrets = {line: given[line] for line in plan["requirements"] if line in given}
         extra = {
+            "asked": kind[-1],
             "locked": ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []],
             "secrets_file": hand_over(self.action, "addresses", json.dumps(secrets)) if secrets else None,
             "network": {"timeout": self.store.network.timeout, "retries": self.store.network.retries},
@@ -49,18 +44,27 @@ class Installer:
             staged[file["filename"]] = file["sha256"]
         return list(resolved["files"])
 
-    def converge(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> dict[str, Any]:
-        """Returns the answer of the module's last step."""
+    def prepare(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> dict[str, Any]:
+        """Where the answer is pending, the board has all its files, and the answer lists the dependencies."""
         prepared = self.action.run_module("_torch_env", plan=plan, step="prepare")
         if not prepared["pending"]:
             return prepared
         pip = [file for file in prepared["files"] if plan["pip"] and file["sha256"] == plan["pip"]["sha256"]]
         self.send(pip, prepared)
 
-        kind = dependency_kind(plan, facts, prepared["kind"])
+        kind = dependency_kind(plan, facts, prepared["asked" if plan["skipped_defaults"] is None else "essentials"])
         resolve = partial(self.resolve, "_torch_env", plan, kind, prepared["staged"])
         with in_background(self.send, [file for file in prepared["files"] if file not in pip], prepared):
-            dependencies = self.store.dependency_set(kind, resolve, self.action.say)
-        lacking = [file for file in dependencies if wheel_identity(file["filename"]) not in prepared["present"].items()]
-        self.send(lacking, prepared)
-        return self.action.run_module("_torch_env", plan=plan, step="install", dependencies=lacking)
+            resolved = self.store.dependency_set(kind, resolve, self.action.say) if prepared["inventory"] else []
+        dependencies = wheels_to_install(plan, prepared, resolved, self.store) if resolved else []
+        self.send(dependencies, prepared)
+        return {**prepared, "dependencies": dependencies}
+
+    def install(self, plan: Mapping[str, Any], prepared: Mapping[str, Any]) -> dict[str, Any]:
+        return self.action.run_module("_torch_env", plan=plan, step="install", dependencies=prepared["dependencies"])
+
+    def converge(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> None:
+        """For a build's private environment, which needs no way back."""
+        plan = {**plan, "skipped_defaults": None}
+        if (prepared := self.prepare(plan, facts))["pending"]:
+            self.install(plan, prepared)

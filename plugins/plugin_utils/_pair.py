@@ -37,8 +37,10 @@ class Pair:
         return bool(self._record(name)) and not self.is_intact(name)
 
     def was_installed(self, wheel: Wheel) -> bool:
-        record = self._record(wheel.name.project)
-        return bool(record) and record["sha256"] == self.sha256_of(wheel.file)
+        record, sha256 = self._record(wheel.name.project), self.sha256_of(wheel.file)
+        if record and not record["origin"] and not (record["sha256"] and sha256):  # It was rebuilt from the board.
+            return str(record.get("version")).partition("+")[0] == wheel.version.partition("+")[0]
+        return bool(record) and record["sha256"] == sha256
 
     def is_in_place(self, wheel: Wheel | None) -> bool:
         return wheel is not None and self.is_intact(wheel.name.project) and self.was_installed(wheel)
@@ -50,15 +52,16 @@ class Pair:
     def _has_working_vision(self, probe: Mapping[str, Any] | None) -> bool:
         return bool(probe and torchvision_works(probe["torchvision"]) and not self.is_for_another_torch("torchvision"))
 
-    def _may_keep(self, name: str) -> bool:
-        cut_off = bool(self._record(name)) and self._record(name)["fingerprint"] is None
-        return name in self.venv["packages"] and not cut_off and not self.version_asked
+    def may_keep(self, name: str) -> bool:
+        found, record = self.venv["packages"].get(name), self._record(name)
+        is_broken = bool(record and found) and (record["fingerprint"] is None or found["is_damaged"])
+        return found is not None and not is_broken and not self.version_asked
 
     def needs_probe(self) -> bool:
         if self.entry and self.is_in_place(self.entry.torch):
             vision = self.entry.torchvision
-            return vision is not None and self._may_keep("torchvision") and not self.is_in_place(vision)
-        return self._may_keep("torch")
+            return vision is not None and self.may_keep("torchvision") and not self.is_in_place(vision)
+        return self.may_keep("torch")
 
     def _around_kept_torch(self, probe: Mapping[str, Any]) -> Decision:
         entry, present = self.entry, [name for name in PAIR if name in self.venv["packages"]]

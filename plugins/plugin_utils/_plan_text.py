@@ -34,7 +34,9 @@ def warnings(planner: Planner, plan: Mapping[str, Any]) -> list[str]:
 def notes(planner: Planner, plan: Mapping[str, Any], files: Sequence[File]) -> list[str]:
     lines = list(planner.choice.notes) if planner.choice and plan["from_entry"] else []
     lines += planner.knowledge.survey["storage"]["notes"]
-    if planner.venv["is_unsettled"]:
+    if planner.venv["needs_repair"]:
+        lines.append(f"The environment in {planner.venv['storage']} has lost a part. A real run mends that first.")
+    elif planner.venv["is_unsettled"]:
         lines.append("An upgrade or a rollback was cut off. A real run settles that first, and then plans again.")
     if move := planner.venv["move"]:
         lines.append(f"The environment's files move to {move['to']}. Its path and its packages stay the same.")

@@ -1,8 +1,11 @@
 """A board's plan: a pure function of its facts, the variables, the version map and what is known about the files."""
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+
+from packaging.version import InvalidVersion, Version
 
 from ..module_utils._errors import Refusal
 from ..module_utils._in_use import refuse_in_use
@@ -13,6 +16,7 @@ from ._builds import Build, Builds, Torch
 from ._cuda_plan import plan_cuda
 from ._entries import Entry, Wheel, pip_for
 from ._files import File
+from ._keep import torch_works
 from ._knowledge import Knowledge
 from ._pair import Pair
 from ._recipe_torchvision import tag_for
@@ -32,11 +36,13 @@ class Planner:
         self.builds = Builds(settings, knowledge.facts, knowledge.survey)
         self.pending: list[Build] = []
         self._from_map: Choice | None = None
+        self._installed: Choice | None = None
         self.no_choice = ""
         self.has_tried_vision = False  # For a fresh board: the real one of its kind runs the prebuilt torchvision.
         try:
             board = Board.from_facts(knowledge.facts, self.python)
             self._from_map = choose(board, settings.version, settings.wheels, settings.cuda_version)
+            self._installed = self._choice_for_installed(board)
         except Refusal as refusal:
             self.no_choice = str(refusal)
         self._settle()
@@ -45,11 +51,35 @@ class Planner:
         sources = [*self.settings.source_places.values(), *(each.source for each in self.settings.extensions)]
         return [file for file in sources if file.path]
 
+    def _choice_for_installed(self, board: Board) -> Choice | None:
+        """The entry for the version that we installed, which may not be the default."""
+        record = self.venv["state"]["packages"].get("torch")
+        version = record and (record.get("version") or self.venv["packages"].get("torch", {}).get("version"))
+        with contextlib.suppress(Refusal, InvalidVersion):
+            if version and self.settings.version is None:
+                wanted = Version(Version(version).public)
+                choice = choose(board, wanted, self.settings.wheels, self.venv["state"].get("recipe", {}).get("cuda"))
+                return replace(choice, reason="it is the one that was installed")
+        return None
+
+    def _stays_with_installed(self) -> bool:
+        """What it has lost is put back from its own entry. Only a failure on the GPU is a reason for another torch."""
+        if not (self._installed and self._from_map and self._installed.entry != self._from_map.entry):
+            return False
+        tried = (self.knowledge.probe or {}).get("torch")
+        if tried is None and self.pair.may_keep("torch"):
+            return False  # Until it has been tried.
+        is_unfit = (
+            tried and tried["imports"] and self.pair.is_intact("torch") and not torch_works(tried, self.knowledge.facts)
+        )
+        return self.pair.was_installed(self._installed.entry.torch) and not is_unfit
+
     def _choose(self) -> Choice | None:
         if not self.settings.build_torch:
-            return self._from_map
+            return self._installed if self._stays_with_installed() else self._from_map
         # A newer map must not start a night's build that nobody asked for.
-        is_ours = "built_for" in self.venv["state"]["packages"].get("torch", {}) and "torch" in self.venv["packages"]
+        record = self.venv["state"]["packages"].get("torch", {})
+        is_ours = ("built_for" in record or record.get("origin") == "") and "torch" in self.venv["packages"]
         usual = self._from_map.entry.torch.version if self._from_map else None
         entry = self.builds.torch_entry(usual, self.venv["packages"]["torch"]["version"] if is_ours else None)
         return Choice(entry, "you asked for a build", [])
@@ -70,8 +100,10 @@ class Planner:
         self.pair.entry = self.entry
 
     def learn_hashes(self, known_hash: Callable[[File], str | None]) -> None:
-        entry = self._from_map.entry if self._from_map and not self.settings.build_torch else None
-        files = [*(wheel.file for wheel in entry.wheels), *entry.libraries] if entry else []
+        entries = [
+            choice.entry for choice in (self._from_map, self._installed) if choice and not self.settings.build_torch
+        ]
+        files = [file for entry in entries for file in (*(wheel.file for wheel in entry.wheels), *entry.libraries)]
         self.knowledge.files = {file.origin: {"sha256": known_hash(file)} for file in [*files, *self.own_sources()]}
         self._settle()
 
@@ -187,7 +219,7 @@ class Planner:
             library for library in recorded.get("libraries", []) if library["sha256"] in self.venv["libraries"]
         ]
         if self.pair.is_intact("torch"):
-            return {**recorded, "libraries": libraries}
+            return {"cudnn": None, "apt": [], **recorded, "libraries": libraries}
         torch = (self.knowledge.probe or {})["torch"]
         cuda = leading(torch["cuda"], 2)
         uses_toolkit = cuda in self.knowledge.survey["toolkits"] and not self.venv["packages"]["torch"]["brings_cuda"]

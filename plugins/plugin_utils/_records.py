@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..module_utils._import_watch import SYSTEM_SCIENCE
+from ..module_utils._system_science import SCIPY_FOR_PYTHON_3_6
 from ..module_utils._torch_target import tools_of_our_own
 
 Files = list[dict[str, str]]
@@ -41,6 +43,7 @@ def differences(needed: Sequence[Any], recorded: Sequence[Any]) -> list[str]:
     for key in ("requirements", "constraints"):
         found += [f"without {line}" for line in ours[key] if line not in theirs[key]]
     spare = [*ours["requirements"], *tools_of_our_own(str(needed[_KIND_PARTS.index("Python")]))]
+    spare += [*SYSTEM_SCIENCE, SCIPY_FOR_PYTHON_3_6]
     return found + [f"with {line}" for line in theirs["requirements"] if line not in spare]
 
 

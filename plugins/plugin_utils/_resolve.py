@@ -54,16 +54,21 @@ class Choice:
     notes: list[str]
 
 
-def satisfies(wheel: Wheel, wanted: Version | None) -> bool:
+def is_version(found: Version, wanted: Version) -> bool:
     """2.1 and 2.1.0 both take NVIDIA's snapshot 2.1.0a0+41361538.nv23.06."""
-    if wanted is None:
-        return True
-    found = Version(wheel.version)
     if wanted.local:
-        return wanted in (found, wheel.name.version)
+        return wanted == found
     if wanted.public != wanted.base_version:
         return wanted == Version(found.public)
     return found.release[: len(wanted.release)] == wanted.release
+
+
+def satisfies(wheel: Wheel, wanted: Version | None) -> bool:
+    return (
+        wanted is None
+        or is_version(Version(wheel.version), wanted)
+        or bool(wanted.local and wanted == wheel.name.version)
+    )
 
 
 def is_default(entry: Entry, l4t: str) -> bool:

@@ -1,14 +1,20 @@
-"""Around the replacement of a working pair: what passed before must pass after, or the old pair comes back."""
+"""Around a change to an environment: what worked before must work after, or the old state comes back."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ansible import constants
+
 from ..module_utils._distributions import PAIR
 from ..module_utils._errors import Refusal
-from ..module_utils._restore_point import PENDING
+from ..module_utils._restore_point import PACKAGES, PENDING
 from ._action import BoardAction
 from ._examiner import examine
+from ._store import digest_of
 from ._verdict import Examination
+
+_MOST_NAMED = 5
 
 
 def pair_text(versions: Mapping[str, str]) -> str:
@@ -17,41 +23,64 @@ def pair_text(versions: Mapping[str, str]) -> str:
 
 class Upgrade:
     def __init__(self, action: BoardAction, plan: Mapping[str, Any]) -> None:
-        self.action, self.plan = action, plan
+        self.action, self.plan, self.settings = action, plan, action.read_settings()[0]
 
     def _examine(self) -> Examination | None:
-        subject = {"user": self.plan["user"], "python": None, "service": None}
-        return examine(self.action, self.action.read_settings()[0], **subject)[1]
+        return examine(self.action, self.settings, user=self.plan["user"], python=None, service=None)[1]
 
-    def passing_now(self) -> list[str] | None:
-        """None for a torch that does not import, which is not worth going back to."""
-        self.action.say("Checking the installed pair, to compare the new one with it")
+    def passing_now(self) -> list[str]:
+        self.action.say("Checking the installed pair, to compare with afterwards")
         examination = self._examine()
         if examination is None or examination.imports["torch"]["status"] not in ("ok", "timeout"):
-            return None
+            return []
         passed = [finding.name for finding in examination.findings() if finding.status in ("passed", "warning")]
+        # An import that failed is only a warning for some packages, and the board compares those itself.
+        passed = [name for name in passed if not name.startswith("import_") or name.removeprefix("import_") in PAIR]
         return list(dict.fromkeys(["import_torch", *passed]))
+
+    def about(self, passed: Sequence[str]) -> dict[str, Any]:
+        """The change is known by its run, whose temporary folder is its own, and by what was asked for."""
+        settings = self.settings
+        wish = [str(settings.version), settings.packages, settings.build_torch, repr(settings.extensions)]
+        run = digest_of(str(constants.DEFAULT_LOCAL_TMP))  # type: ignore[attr-defined]
+        change = {"run": run[:16], "wish": digest_of(wish)[:16], "at": int(time.time())}
+        return {"passed": list(passed), "change": change, "timeout": settings.verify_timeout}
 
     def undo(self, point: str = PENDING) -> str | None:
         """What is back, in words. None where there is no such point."""
-        versions = self.action.run_module("_restore", plan=self.plan, point=point)["versions"]
-        return pair_text(versions) if versions else None
+        versions = self.action.run_module("_restore", plan=self.plan, step="undo", point=point)["versions"]
+        if versions is None:
+            return None
+        return pair_text(versions) if versions and point != PACKAGES else "its earlier packages"
 
     def undone_for(self, reason: str) -> Refusal:
         try:
             back = self.undo()
         except Refusal as refusal:
             return Refusal(f"{reason}\nGoing back failed too: {refusal}\nThe next run tries that again.")
+        if back and not self.plan.get("install", {}).keys() & PAIR:
+            return Refusal(f"{reason}\nThe change was undone: the environment has its earlier packages again.")
         return Refusal(f"{reason}\nThe upgrade was undone: the environment has {back} again." if back else reason)
+
+    def _worse_checks(self, passed_before: Sequence[str]) -> list[str]:
+        examination = self._examine()
+        if examination is None:
+            raise Refusal("the checks did not start")
+        worse = [each for each in examination.findings() if each.status == "failed" and each.name in passed_before]
+        lines = [f"{finding.name}: {finding.reason}" for finding in worse[:_MOST_NAMED]]
+        return ["Checks fail that passed before this change.", *lines] if lines else []
+
+    def _broken_imports(self) -> list[str]:
+        """Where there are none, the change is accepted."""
+        answer = self.action.run_module("_restore", plan=self.plan, step="accept", timeout=self.settings.verify_timeout)
+        lines = [f"{name} no longer imports: {problem}" for name, problem in answer["broken"].items()][:_MOST_NAMED]
+        way_out = "In jetson_pytorch_packages, name versions that work together, or uninstall what you no longer need."
+        return [*lines, way_out] if lines else []
 
     def judge(self, passed_before: Sequence[str]) -> None:
         try:
-            examination = self._examine()
-            if examination is None:
-                raise Refusal("the checks did not start")
+            problems = (self._worse_checks(passed_before) if passed_before else []) or self._broken_imports()
         except Refusal as refusal:
-            raise self.undone_for(f"The new pair could not be checked: {refusal}") from None
-        if worse := [each for each in examination.findings() if each.status == "failed" and each.name in passed_before]:
-            lines = [f"{finding.name}: {finding.reason}" for finding in worse[:5]]
-            raise self.undone_for("\n".join(["The new pair fails checks that the old one passed.", *lines]))
-        self.action.run_module("_restore", plan=self.plan, point=PENDING, accept=True)
+            problems = [f"The change could not be checked: {refusal}"]
+        if problems:
+            raise self.undone_for("\n".join(problems))

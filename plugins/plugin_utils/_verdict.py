@@ -1,5 +1,6 @@
 """Whether a board passed, from what was run on it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +9,16 @@ from ..module_utils._check_table import GPU
 from ..module_utils._distributions import PAIR
 from ..module_utils._names import is_within
 from ._board_checks import board_checks
+from ._conformity import Wishes, conformity
 from ._findings import Finding
 
 _PROOF_OF_GPU_CODE = {"torch": GPU, "torchvision": "nms_gpu"}
+# A listed package that raises anything else may only lack its display, its camera or its permissions.
+_IS_BROKEN = re.compile(
+    r"(Import|ModuleNotFound|Syntax|Attribute|Type|Name)Error|OSError.*(librar|shared object|symbol)|.*binary incompat"
+    r"|it (exited|was killed)",
+    re.DOTALL,
+)
 
 
 @dataclass
@@ -20,6 +28,7 @@ class Examination:
     found: Mapping[str, Any]
     visit: Sequence[float]  # The controller's clock before and after.
     require_gpu: bool
+    wishes: Wishes | None = None  # None where only the checks themselves count.
 
     @property
     def _checks(self) -> dict[str, Mapping[str, Any]]:
@@ -49,6 +58,9 @@ class Examination:
         reason += "".join(f"\nIt does import after {', '.join(order['after'])}." for order in tried["import_order"])
         is_absent, looked_closer = tried["status"] == "missing", self._checks.get(check, {})
         alarm = "failed" if name in PAIR and not is_absent else self._alarm_for(name)
+        error = tried["error"] or ""
+        if name in self.found["listed"] and _IS_BROKEN.match(error) and "display" not in error.lower():
+            alarm = "failed"
         if name in self.found["working_in_a_shell"]:
             reason += "\nIt does import for the same user outside the service."
             return Finding(check, alarm, reason, "service-lacks-shell-environment")
@@ -121,6 +133,7 @@ class Examination:
             *(each for each in packages if each.name not in computed),
             self._cuda_build(),
             *computed.values(),
+            *(conformity(self.found, self.wishes) if self.wishes else []),
             *board,
         ]
 

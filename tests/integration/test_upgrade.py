@@ -4,22 +4,11 @@ import json
 
 import pytest
 
+from tests.boards.cuts import arm, has_reached, install_hook
 from tests.boards.wheels import make_wheel, pair_entry
 from tests.plays import VENV, play, reach
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
-# Acts once, when any Python of the board first does the thing named in /run/cut/at.
-HOOK = """
-import os, sys, time
-def hook(event, arguments):
-    is_write = event != "open" or "w" in str(arguments[1])
-    if event == kind and part in str(arguments[0]) and is_write and os.path.exists("/run/cut/at"):
-        os.rename("/run/cut/at", "/run/cut/reached")
-        os.system(action)
-if os.path.exists("/run/cut/at"):
-    kind, part, action = open("/run/cut/at").read().split(" ", 2)
-    sys.addaudithook(hook)
-"""
 FAULTY = {"torch/__init__.py": "import ctypes\nctypes.CDLL('libcusparseLt.so.0')\n"}
 
 
@@ -68,7 +57,10 @@ def test_a_bad_upgrade_is_undone_and_a_good_one_can_be_on_request(start, tmp_pat
         "jetson_lock_file": str(tmp_path / "jetson.lock"),
         "jetson_pytorch_wheels": [{"torch": {"url": "http://gone.invalid/torch-2.3.0-cp310-cp310-linux_x86_64.whl"}}],
     }
-    went_back = play("rollback.yml", {"board": reach(board, **nothing_to_hand)}).succeeded()
+    assert "the last one failed, or was undone" in play("rollback.yml", hosts).succeeded().text
+    assert works_with(board) == "2.4.0"
+    went_back = play("rollback.yml", {"board": reach(board, **nothing_to_hand, jetson_rollback_earlier=True)})
+    went_back.succeeded()
     assert "has torch 2.3.0 and torchvision 0.18.0 again" in went_back.text
     assert works_with(board) == "2.3.0"
     board.ssh(f"{VENV}/bin/python -c 'import later'")
@@ -82,22 +74,16 @@ def test_a_bad_upgrade_is_undone_and_a_good_one_can_be_on_request(start, tmp_pat
 @pytest.mark.slow
 def test_a_power_cut_at_each_stage_and_a_full_disk_leave_a_working_torch(start, tmp_path, entries):
     board = start("orin", "--tmpfs", "/srv/small:size=900m,exec,mode=755")
-    board.write({"/opt/python/lib/python3.10/site-packages/sitecustomize.py": HOOK})
+    install_hook(board)
 
     def site(version, **options):
         variables = {"jetson_pytorch_wheels": entries, "jetson_pytorch_version": version, **options.pop("more", {})}
         return play("site.yml", {"board": reach(board, **variables)}, **options)
 
-    def arm(moment, action):
-        board.root(f"mkdir -p -m 777 /run/cut; printf %s '{moment} {action}' > /run/cut/at")
-
-    def has_reached():
-        return board.root("test -e /run/cut/reached", check=False).returncode == 0
-
     def cut(version, moment):
-        arm(moment, "sleep 600")
-        site(version, cancel_callback=has_reached)
-        assert has_reached(), moment
+        arm(board, moment, "sleep 600")
+        site(version, cancel_callback=lambda: has_reached(board))
+        assert has_reached(board), moment
         board.cut_power()
 
     site("2.3.0").succeeded()
@@ -126,6 +112,6 @@ def test_a_power_cut_at_each_stage_and_a_full_disk_leave_a_working_torch(start, 
     small = {"jetson_data_dir": "/srv/small", "jetson_pytorch_venv": "/opt/jetson/small"}
     site("2.3.0", more=small).succeeded()
     board.root("install -m 666 /dev/null /srv/small/filling")
-    arm("open site-packages/torch/version.py", "cat /dev/zero > /srv/small/filling")
+    arm(board, "open site-packages/torch/version.py", "cat /dev/zero > /srv/small/filling")
     assert "No space left on device" in site("2.4.0", more=small).failures["board"]
     assert board.ssh("/opt/jetson/small/bin/python -c 'import torch; print(torch.__version__)'").stdout == "2.3.0\n"

@@ -8,10 +8,10 @@ from ansible_collections.edgeml.jetson.plugins.module_utils import _apt_rules as
 from ansible_collections.edgeml.jetson.plugins.module_utils._changes import Changes, with_block
 from ansible_collections.edgeml.jetson.plugins.module_utils._distributions import fingerprint, import_name, installed
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._guard import with_pip_option
+from ansible_collections.edgeml.jetson.plugins.module_utils._guard import guard_pair, with_pip_option
 from ansible_collections.edgeml.jetson.plugins.module_utils._libraries import unpack
 from ansible_collections.edgeml.jetson.plugins.module_utils._shell import Variables, environment_file, shell_script
-from ansible_collections.edgeml.jetson.plugins.module_utils._venv import read_state
+from ansible_collections.edgeml.jetson.plugins.module_utils._venv import Environment
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import Row, render
 
 from tests.boards import BUILD, PROJECT, run, write_tree
@@ -54,12 +54,12 @@ def test_a_block_is_replaced_in_place():
     assert with_block("above\n" + once, "b\n", at_top=True) == "above\n" + once.replace("\na\n", "\nb\n")
 
 
-def test_a_write_keeps_the_mode_and_check_mode_writes_nothing(tmp_path):
+def test_an_edit_keeps_the_mode_and_check_mode_writes_nothing(tmp_path):
     file = write_tree(tmp_path, {"f": "old"}) / "f"
     file.chmod(0o600)
     for check_mode, content in ((True, "old"), (False, "new")):
         changes = Changes(check_mode)
-        changes.write(str(file), "new")
+        changes.edit(str(file), "new")
         assert (file.read_text(), file.stat().st_mode & 0o777, len(changes.made)) == (content, 0o600, 1)
 
 
@@ -105,10 +105,22 @@ def test_an_archive_writes_only_libraries_and_only_in_its_folder(tmp_path):
     assert [str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.so*")] == ["x/y/out/liba.so.1"]
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format": 2}', "newer edgeml.jetson"), ("{", "damaged")])
-def test_a_state_that_cannot_be_read_is_refused(tmp_path, text, message):
-    with pytest.raises(Refusal, match=message):
-        read_state(str(write_tree(tmp_path, {"jetson/state.json": text})))
+def test_a_file_of_ours_gets_its_mode_back(tmp_path):
+    file = write_tree(tmp_path, {"f": "same"}) / "f"
+    file.chmod(0o600)
+    for check_mode, mode, count in ((True, 0o600, 1), (False, 0o644, 1), (False, 0o644, 0)):
+        changes = Changes(check_mode)
+        changes.write(str(file), "same")
+        assert (file.read_text(), file.stat().st_mode & 0o777, len(changes.made)) == ("same", mode, count)
+
+
+def test_the_diff_of_the_users_pip_settings_shows_our_lines_only(tmp_path):
+    write_tree(tmp_path, {"pip.conf": "[global]\nindex-url = https://me:s3cret@mirror.example\nconstraint = /s3cret  "})
+    changes = Changes(check_mode=True)
+    guard_pair(Environment(str(tmp_path), "3.10"), ["torch==2"], ["torch"], changes)
+
+    (diff,) = (diff for diff in changes.diffs if diff.get("after_header", "").endswith("pip.conf"))
+    assert (diff["before"], diff["after"]) == ("", f"no-binary = torch\n    {tmp_path}/jetson/constraints.txt\n")
 
 
 @pytest.mark.parametrize(

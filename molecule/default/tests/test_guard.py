@@ -45,10 +45,9 @@ def test_ultralytics_leaves_torch_and_cv2(jetson, expected):
     "installer",
     [
         f"env -i {VENV}/bin/pip install --no-index --find-links /tmp/index",
-        UV,
-        f"unset UV_CONSTRAINT; . {VENV}/bin/activate; {UV}",
+        f". {VENV}/bin/activate; {UV}",
     ],
-    ids=["pip", "uv", "uv after activate"],
+    ids=["pip", "uv after activate"],
 )
 def test_a_package_that_wants_another_torch_fails_loudly(jetson, expected, offer, tmp_path, installer):
     offer(torch_wheel(tmp_path, "torch-2.9.0-py3-none-any.whl", None, requires=()))

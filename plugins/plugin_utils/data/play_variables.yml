@@ -13,3 +13,9 @@ argument_specs:
         description: >-
           Boards per batch, such as C(5) or C(20%). A failed board stops the later batches of C(site.yml) and C(rollback.yml); C(verify.yml) stops
           only when a whole batch fails. Set it as you do C(jetson_hosts). Unset means all at once.
+      jetson_rollback_earlier:
+        type: bool
+        default: false
+        description: >-
+          Lets C(rollback.yml) use each board's own restore point, even where the last upgrade failed, never arrived or
+          is undone already.

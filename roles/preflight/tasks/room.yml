@@ -1,4 +1,9 @@
 ---
+- name: Make sure of the Python dependencies
+  become: true
+  edgeml.jetson._dependencies:
+  register: __jetson
+
 - name: Simulate the apt installs
   become: true
   edgeml.jetson.apt_packages:
@@ -12,5 +17,6 @@
   when: __jetson.apt is none
 
 - name: Add up the space
+  become: true
   edgeml.jetson._budget:
   register: __jetson

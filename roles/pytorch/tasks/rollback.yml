@@ -1,9 +1,6 @@
 ---
-- name: Get the plan
-  become: true
-  ansible.builtin.import_role:
-    name: edgeml.jetson.preflight
-    tasks_from: plan
+- name: Look for the last upgrade
+  ansible.builtin.import_tasks: last_change.yml
 
 - name: Put back the pair from before the last upgrade
   become: true
@@ -13,3 +10,4 @@
 - name: Forget the plan, which was for the other pair
   ansible.builtin.set_fact:
     __jetson: {}
+    __jetson_has_gone_back: true # The variables may still name what was undone.

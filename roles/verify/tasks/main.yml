@@ -19,5 +19,9 @@
       ansible.builtin.include_tasks: as_root.yml
       when: __jetson_verify.needs_root
 
+    - name: Let other runs at the board
+      become: true
+      edgeml.jetson._release:
+
     - name: Give the verdict
       edgeml.jetson._conclude:
