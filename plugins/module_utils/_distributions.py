@@ -92,7 +92,7 @@ def source_of(distribution: Distribution) -> Optional[Source]:
     if text is None:
         return None
     sha256 = re.search(r'"sha256=([0-9a-f]{64})"', text)
-    is_from_us = re.search(r'"file://[^"]*/staging/[^"/]+/(inbox|scratch/resolved)/', text)
+    is_from_us = re.search(r'"file://[^"]*/staging/[^"/]+/(inbox|checked|scratch/resolved)/', text)
     return Source(bool(is_from_us), sha256.group(1) if sha256 else None)
 
 

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import pwd
 import shlex
 import shutil
 from typing import Any, Dict, List, Optional
@@ -18,6 +17,7 @@ from ._detect import SYSTEM_PYTHON, detect
 from ._distributions import PAIR, brings_own_cuda, is_whole
 from ._errors import Refusal
 from ._filesystems import bytes_under, outlasts_a_reboot
+from ._guarded_paths import user_name
 from ._in_use import programs_using
 from ._l4t import stock_of
 from ._libraries import unpacked_libraries
@@ -25,8 +25,8 @@ from ._magma import installed_magmas
 from ._restore_point import PENDING, describe_points
 from ._root import Root
 from ._storage_survey import Storage
-from ._swap import FILE_NAME
 from ._toolkits import find_toolkits
+from ._unsafe_places import refuse_unsafe_environment
 from ._venv import Environment, owner_of, read_state
 from ._venv_move import unfinished_copy
 from ._venv_place import how_to_move_away, storage_for
@@ -92,10 +92,6 @@ def _python(path: str, storage: str, exists: bool, wanted: Optional[str], accoun
 
 def _library_names(folder: str) -> List[str]:
     return sorted({os.path.basename(path).split(".")[0] for path in Root().glob(f"{folder}/lib*.so*")})
-
-
-def _user_name(uid: int) -> str:
-    return next((entry.pw_name for entry in pwd.getpwall() if entry.pw_uid == uid), str(uid))
 
 
 def _packages(environment: Environment) -> Dict[str, Any]:
@@ -168,8 +164,11 @@ def _survey(
     data = _absolute(data_dir, account) if data_dir else drives.default_data_dir()
     for place in (path, data):
         drives.refuse_unmounted(place)
+    drives.refuse_unsafe_places(path, data, account)
     is_lost_with_its_drive = drives.is_on_our_drive(path) and not os.path.exists(path)
     storage = storage_for(path, data)
+    if not (os.path.lexists(path) or drives.is_awaited(storage)):
+        refuse_unsafe_environment(storage, account)
     exists = not is_lost_with_its_drive and _is_finished_environment(path, storage)
     interpreter = _python(path, storage, exists, python, account)
     environment = Environment(path, interpreter["version"], storage)
@@ -182,6 +181,7 @@ def _survey(
     identity = environment.torch_identity(is_intact="torch" in packages and packages["torch"]["intact"])
     move = _move(environment, data, bool(data_dir), drives) if exists else None
     places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    swap_path = swap_path or drives.default_swap_path(data, bool(data_dir))
     places["builds"] = os.path.join(data, "builds")
     places["storage"] = move["to"] if move else storage
     return {
@@ -195,7 +195,7 @@ def _survey(
             "storage": storage,
             "exists": exists,
             "move": move,
-            "owner": user if owner == account.uid else _user_name(owner),
+            "owner": user if owner == account.uid else user_name(owner),
             "state": environment.state,
             "packages": packages,
             "pip": _pip_version(environment),
@@ -222,7 +222,7 @@ def _survey(
         "magmas": installed_magmas(data),
         "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
         "room": {name: drives.room_at(place) for name, place in places.items()},
-        "storage": drives.summary(_absolute(swap_path or os.path.join(data, FILE_NAME), account), has_swap),
+        "storage": drives.summary(_absolute(swap_path, account), has_swap),
     }
 
 

@@ -15,6 +15,7 @@ from ._child import run_command
 from ._distributions import Distribution, fingerprint, installed
 from ._errors import Refusal, last_lines
 from ._gpu_code import torch_cuda_release
+from ._guarded_paths import make_link
 from ._venv_record import LINK_FOLDER, NEEDS, environment_name, read_record, update_record
 from ._venv_state import STATE_FILE, checked_state, empty_state, rebuilt_state, saved_state, stored_form, was_set_up
 from ._versions import leading
@@ -127,11 +128,7 @@ class Environment:
             del self.state["creating"]
             self.save_state(storage)
         if not os.path.lexists(self.path):
-            self.link_to(storage)
-
-    def link_to(self, storage: str) -> None:
-        os.makedirs(os.path.dirname(self.path), exist_ok=True)
-        os.symlink(storage, self.path)
+            make_link(storage, self.path)
 
     def clear_debris(self) -> None:
         """Remove what a killed pip leaves: renamed folders, and packages that it never recorded."""

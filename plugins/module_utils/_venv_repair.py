@@ -6,6 +6,7 @@ import tempfile
 from typing import List
 
 from ._changes import Changes, read_text, write_atomically
+from ._guarded_paths import make_link
 from ._venv import ACTIVATION_SCRIPTS, Environment, make_venv, pointed_at
 
 _SEES_THE_SYSTEM = re.compile(r"^include-system-site-packages *= *true *$", re.MULTILINE | re.IGNORECASE)
@@ -38,4 +39,4 @@ def repair(environment: Environment, storage: str, base_python: str, changes: Ch
                 else:
                     write_atomically(target, pointed_at(read_text(os.path.join(model, part)) or "", model, path))
     if not os.path.lexists(path) and changes.begin(f"point {path} at {storage} again"):
-        environment.link_to(storage)
+        make_link(storage, path)
