@@ -1,7 +1,7 @@
 ---
 namespace: edgeml
 name: jetson
-version: 0.3.0
+version: 0.4.0
 readme: README.md
 authors:
   - The edgeml.jetson maintainers
