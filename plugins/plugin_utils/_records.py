@@ -24,11 +24,6 @@ def is_kind(value: Any) -> bool:
     return isinstance(asked, dict) and all(isinstance(asked.get(key), list) for key in ("requirements", "constraints"))
 
 
-def is_set_record(value: Any) -> bool:
-    files = value.get("files") if isinstance(value, dict) else None
-    return isinstance(files, list) and all(is_file_record(file) and "-" in str(file.get("filename")) for file in files)
-
-
 def differences(needed: Sequence[Any], recorded: Sequence[Any]) -> list[str]:
     """Why a set of dependencies that was resolved for one kind does not serve another.
 

@@ -239,6 +239,23 @@ def test_extensions_and_the_fallback_follow_the_installed_torch(builder, tmp_pat
 
 
 @pytest.mark.slow
+def test_an_extension_that_is_replaced_alone_and_no_longer_imports_is_undone(builder, tmp_path, store):
+    board, source = builder("orin"), sample_source(tmp_path / "ops", "fast_ops")
+    wheels = [pair_entry(tmp_path, "3.10")]
+
+    def run_with(flavour):
+        extensions = [{"path": str(source), "environment": {"FLAVOUR": flavour}}]
+        variables = {"jetson_pytorch_wheels": wheels, "jetson_pytorch_extensions": extensions}
+        return play("site.yml", {"board": reach(board, **store, **variables)})
+
+    run_with("first").succeeded()
+    setup = source / "setup.py"
+    setup.write_text(setup.read_text().replace("import ctypes, os", "import ctypes, os, not_there"))
+    assert "fast_ops no longer imports" in run_with("second").failures["board"]
+    assert evaluate(board, "fast_ops.built")["flavour"] == "first"
+
+
+@pytest.mark.slow
 def test_a_torch_that_a_service_has_loaded_is_replaced_only_when_allowed(start, tmp_path):
     board = start("orin", "--cap-add", "SYS_PTRACE")  # As root on a real board has, to see into other users' programs.
     entries = [pair_entry(tmp_path / each, "3.10", each) for each in ("2.3.0", "2.4.0")]

@@ -1,4 +1,4 @@
-"""Boards with no way to their apt sources, and boards with a wrong clock."""
+"""Boards with no way to their apt sources or package index, and boards with a wrong clock."""
 
 import socket
 
@@ -59,6 +59,19 @@ def test_a_board_is_refused_before_any_change_only_if_it_needs_a_source_that_is_
     outcome = play(tasks(step, become=True), {"board": reach(board)}).succeeded()
     assert "Going on without far" in outcome.text
     assert board.root("dpkg-query --show kept").stdout == "kept\t1\n"
+
+
+def test_a_board_without_its_index_is_refused_before_any_change(start, tmp_path):
+    board = start("orin")
+    board.write({"/etc/pip.conf": f"[global]\nindex-url = http://me:secret@{board.gateway()}:9/simple\n"})
+    before = board.snapshot()
+    variables = {"jetson_pytorch_wheels": [pair_entry(tmp_path, "3.10")], "jetson_cache_dir": str(tmp_path / "store")}
+
+    message = play("site.yml", {"board": reach(board, **variables)}).failures["board"]
+
+    assert f"The board cannot reach its package index: http://{board.gateway()}:9" in message
+    assert "secret" not in message
+    assert board.snapshot() == before
 
 
 @pytest.mark.slow

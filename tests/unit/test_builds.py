@@ -192,7 +192,8 @@ def test_an_archive_writes_only_inside_its_folder(tmp_path):
 def run_runner(folder, script, **order):
     signs = {"bad_signs": [], "good_signs": [], "signs_end": None, "cuda": "", "verbatim_variables": {}}
     steps = {"steps": [["Compile", ["sh", "-c", script], ".", []]], "variables": {"PATH": os.defpath, "N": "{jobs}"}}
-    status = {"format": 1, "state": "running", "jobs": 4, "seen": [], "notes": []}
+    status = {"format": 1, "state": "running", "jobs": 4, "seen": [], "notes": [], "step": "Start"}
+    status |= {"log_start": 0, "is_spoiled": False, "started": 0.0}
     write_tree(folder, {"order.json": json.dumps({**signs, **steps, **order}), "status.json": json.dumps(status)})
     (folder / "ballast").touch()
     subprocess.run([sys.executable, "-I", _build_runner.__file__, folder, "0"], input=b"", check=True, timeout=120)

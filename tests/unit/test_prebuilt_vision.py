@@ -60,6 +60,7 @@ class Xavier:
         (line,) = self.fetch(**variables)["builds"]
         wheel = torchvision_wheel(self.folder / "out", VISION.replace("0.16.2", "0.16.1"))
         record = {"filename": wheel.name, "sha256": sha256(wheel), "version": "0.16.1", "requires": []}
+        record["cautions"] = []
         self.store.add_built(line["key"], wheel, record)
 
     def install(self, plan):
@@ -67,7 +68,12 @@ class Xavier:
         venv.update(exists=True, pip=[24, 0], torch={"identity": plan["install"]["torch"]["sha256"], "cuda": "11.4"})
         venv["state"]["recipe"] = plan["recipe"]
         for name, wheel in plan["install"].items():
-            venv["packages"][name] = {"version": wheel["version"], "intact": True, "brings_cuda": False}
+            venv["packages"][name] = {
+                "version": wheel["version"],
+                "intact": True,
+                "is_damaged": False,
+                "brings_cuda": False,
+            }
             kept = {key: wheel[key] for key in ("sha256", "origin", "built_for") if key in wheel}
             venv["state"]["packages"][name] = {**kept, "fingerprint": "f"}
 
