@@ -108,3 +108,9 @@ def show(name, value, **keywords):
 
 def role(name, how="import", **keywords):
     return {f"ansible.builtin.{how}_role": {"name": f"edgeml.jetson.{name}"}, **keywords}
+
+
+def broken_requirements(board):
+    """Apart from the SciPy of JetPack 6, which declares a numpy before 1.25 and works with 1.26."""
+    checked = board.ssh(f"{VENV}/bin/pip check 2>&1", check=False).stdout.splitlines()
+    return [line for line in checked if not line.startswith(("No broken requirements", "scipy 1.8.0 has"))]

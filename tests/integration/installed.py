@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.boards import podman
+from tests.boards import BUILD, podman, run
 from tests.boards.board import Board
 from tests.boards.wheels import library_archive, make_wheel, pair_entry
 from tests.plays import VENV, play, reach
@@ -15,7 +15,8 @@ from tests.plays import VENV, play, reach
 SITE = f"{VENV}/lib/python3.10/site-packages"
 STORAGE = "/var/lib/jetson/envs/pytorch"
 INDEX = "/srv/index"
-# What the board's pip finds beside its real index: by name and version, the code and the requirements.
+NEEDS_OF_THE_PAIR = ("numpy<2", "packaging", "pillow", "setuptools", "typing-extensions")
+# What the board's pip finds, beside the pair's own needs: by name and version, the code and the requirements.
 OFFERED = {
     "rover_web-3": ("import rover_core", ["rover_core"]),
     "rover_web-2": ("from rover_core import dropped_since", ["rover_core"]),
@@ -42,13 +43,21 @@ def entries_in(folder):
     ]
 
 
+def _published(folder):
+    tags = ("--python-version=3.10", "--only-binary=:all:", "--platform=manylinux2014_x86_64")
+    run(BUILD / "venv/tools/bin/pip", "download", "--no-deps", *tags, "--dest", folder, *NEEDS_OF_THE_PAIR)
+    return folder.iterdir()
+
+
 def offer(board, folder):
     for title, (code, requires) in OFFERED.items():
         name, version = title.split("-")
         files = {f"{name}/__init__.py": f"{code}\n__version__ = {version!r}\n"}
         wheel = make_wheel(folder, f"{title}-py3-none-any.whl", files, requires)
         board.write({f"{INDEX}/{wheel.name}": wheel.read_bytes()})
-    board.write({"/etc/xdg/pip/pip.conf": f"[global]\nfind-links = {INDEX}\n"})
+    board.write({f"{INDEX}/{wheel.name}": wheel.read_bytes() for wheel in _published(folder / "published")})
+    # Without the public index, where anyone can publish under these names.
+    board.write({"/etc/xdg/pip/pip.conf": f"[global]\nno-index = true\nfind-links = {INDEX}\n"})
 
 
 @dataclass

@@ -85,7 +85,7 @@ def test_lost_files_and_wrong_modes_are_repaired(owner):
 
     assert owner.version_of() == "2.4.0"
     assert owner.python("import cv2, numpy; print(numpy.__file__)").startswith(SITE)
-    shown = owner.board.ssh(f"command -v python3; . {VENV}/bin/activate; echo $VIRTUAL_ENV $UV_CONSTRAINT; pip check")
+    shown = owner.board.ssh(f"command -v python3; . {VENV}/bin/activate; echo $VIRTUAL_ENV $UV_CONSTRAINT; pip -V")
     assert shown.stdout.split()[:3] == [f"{VENV}/bin/python3", VENV, f"{VENV}/jetson/constraints.txt"]
     modes = owner.board.root("stat -c '%a %U' /etc/profile.d/edgeml-* /etc/jetson/cuda.env").stdout
     assert set(modes.splitlines()) == {"644 root"}

@@ -1,7 +1,7 @@
 """Work is done once per kind of board, and a run that is cut off can be run again."""
 
 from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from tests.plays import VENV, broken_requirements, play, reach
 
 NO_INDEX = {"/etc/pip.conf": "[global]\nno-index = true\n"}
 # Kills pip at the moment that it opens a certain file for writing.
@@ -66,6 +66,5 @@ def test_pip_killed_at_each_stage_is_finished_by_a_rerun(start, tmp_path):
     cut_at("torch/version.py")
 
     assert "2.4.0 0.18.0 skipped ok" in play("site.yml", hosts).succeeded().text
-    assert board.ssh(f"pip check; ls {VENV}/lib/*/site-packages | grep -e '^~' -e '^torch-'").stdout == (
-        "No broken requirements found.\ntorch-2.4.0.dist-info\n"
-    )
+    assert broken_requirements(board) == []
+    assert board.ssh(f"ls {VENV}/lib/*/site-packages | grep -e '^~' -e '^torch-'").stdout == "torch-2.4.0.dist-info\n"

@@ -1,6 +1,7 @@
 """What the last release made, on a board and on the controller, works under this code with no network."""
 
 import json
+import shlex
 
 import pytest
 
@@ -54,7 +55,8 @@ def test_a_board_a_store_a_lock_file_and_a_bundle_of_the_release(released, start
     before, pid = lab.root(files_of_torch).stdout, cut_off(lab)
 
     def works_with(board):
-        return board.ssh("python3 -c 'import own, torch, torchvision; print(torch.__version__)'").stdout.strip()
+        program = "python3 -c 'import own, torch, torchvision; print(torch.__version__)'"
+        return board.root(f"su --login jetson --command {shlex.quote(program)}").stdout.strip()
 
     left_out = f"Left out, since this run has no way to get them: {new_default}."
     assert left_out in offline_play("site.yml", lab, pid, asked, core=core).succeeded().text

@@ -6,7 +6,7 @@ import pytest
 
 from tests.boards.cuts import arm, has_reached, install_hook
 from tests.boards.wheels import make_wheel, pair_entry
-from tests.plays import VENV, play, reach
+from tests.plays import VENV, broken_requirements, play, reach
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
 FAULTY = {"torch/__init__.py": "import ctypes\nctypes.CDLL('libcusparseLt.so.0')\n"}
@@ -20,7 +20,7 @@ def entries(tmp_path):
 
 def works_with(board):
     shown = board.ssh(f"{VENV}/bin/python -c 'import torch, torchvision, mine; print(torch.__version__)'").stdout
-    assert board.ssh(f"{VENV}/bin/pip check").stdout == "No broken requirements found.\n"
+    assert broken_requirements(board) == []
     assert board.ssh(f"ls {SITE} | grep -c -e '^~' -e '^torch-'").stdout == "1\n"
     return shown.strip()
 
