@@ -56,6 +56,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
             },
             **facts["python"],
         },
+        "markers": {"python_version": facts["python"]["version"].rpartition(".")[0], "platform_machine": "aarch64"},
         "tools": {"gcc": "11.4.0", "cmake": None, "has_make": True, "cores": 6},
         **{"builds": {}, "magmas": [], "room": {"builds": {"free": 10**11}}},
         "venv": {

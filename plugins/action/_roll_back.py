@@ -53,7 +53,7 @@ class ActionModule(BoardAction):
         earlier = self.registered("__jetson")
         plan, venv = earlier["plan"], earlier["knowledge"]["survey"]["venv"]
         goes_earlier = values.flag(EARLIER, self._templar.template(self.variables.get(EARLIER)) or False)
-        point, note = point_to_use(venv, self._fleet(), bool(goes_earlier))
+        point, note = point_to_use(venv, self._fleet(), bool(goes_earlier), self.read_settings()[0].version)
         if point:
             if venv["needs_repair"]:
                 self.run_module("_restore", plan=plan, step="repair")

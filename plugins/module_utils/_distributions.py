@@ -2,15 +2,18 @@
 
 import csv
 import email.parser
+import glob
 import hashlib
 import os
 import re
-from typing import Dict, Iterable, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from ._changes import read_text
 
 PAIR = ("torch", "torchvision")
-_METADATA_FILES = {".dist-info": "METADATA", ".egg-info": "PKG-INFO", ".egg": "EGG-INFO/PKG-INFO", ".egg-link": ""}
+_RECORD_SUFFIXES = (".dist-info", ".egg-info", ".egg", ".egg-link")
+_PUBLIC_MODULE = re.compile(r"[a-zA-Z]\w*(\.[a-zA-Z]\w*)*")
+_NO_PRODUCT = ("test", "tests", "docs", "examples", "samples", "scripts", "benchmarks", "setup")
 
 
 class Distribution(NamedTuple):
@@ -45,15 +48,47 @@ def brings_own_cuda(requires: Iterable[str]) -> bool:
     return any(requirement_name(line).startswith(("nvidia-cuda-runtime", "cuda-toolkit")) for line in requires)
 
 
+def _egg_requirements(text: str) -> List[str]:
+    """From requires.txt, whose sections are [extra], [:marker] or [extra:marker]."""
+    lines, conditions = [], ""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if line.startswith("["):
+            extra, _, marker = line.strip("[]").partition(":")
+            conditions = " and ".join(filter(None, [marker and f"({marker})", extra and f'extra == "{extra}"']))
+        else:
+            lines.append(f"{line} ; {conditions}" if conditions else line)
+    return lines
+
+
+def _metadata_folder(entry: str) -> str:
+    """An egg-link, as "pip install -e" leaves one, names the project's own folder."""
+    if entry.endswith(".egg-link"):
+        project = os.path.join(os.path.dirname(entry), (read_text(entry) or "").partition("\n")[0])
+        found = glob.glob(os.path.join(glob.escape(project), "*.egg-info"))
+        return next((path for path in found if _name_in(path) == _name_in(entry)), entry)
+    return os.path.join(entry, "EGG-INFO") if entry.endswith(".egg") else entry
+
+
+def _name_in(entry: str) -> str:
+    stem, suffix = os.path.splitext(os.path.basename(entry))
+    return canonical(stem if suffix == ".egg-link" else stem.split("-")[0])
+
+
+def _read(entry: str) -> Distribution:
+    folder = _metadata_folder(entry)
+    if entry.endswith(".dist-info"):
+        text = read_text(os.path.join(folder, "METADATA")) or ""
+    else:
+        needs = _egg_requirements(read_text(os.path.join(folder, "requires.txt")) or "")
+        text = "".join(f"Requires-Dist: {line}\n" for line in needs)
+        text += read_text(os.path.join(folder, "PKG-INFO")) or ""
+    return parse_metadata(text, entry)._replace(name=_name_in(entry))
+
+
 def installed(site_packages: str) -> Dict[str, Distribution]:
-    found = {}
-    for entry in sorted(os.listdir(site_packages)) if os.path.isdir(site_packages) else []:
-        stem, suffix = os.path.splitext(entry)
-        if suffix in _METADATA_FILES and not entry.startswith("~"):
-            folder, name = os.path.join(site_packages, entry), canonical(stem.split("-")[0])
-            text = read_text(os.path.join(folder, _METADATA_FILES[suffix]))
-            found[name] = parse_metadata(text or "", folder)._replace(name=name)
-    return found
+    entries = sorted(os.listdir(site_packages)) if os.path.isdir(site_packages) else []
+    records = (entry for entry in entries if entry.endswith(_RECORD_SUFFIXES) and not entry.startswith("~"))
+    return {_name_in(entry): _read(os.path.join(site_packages, entry)) for entry in records}
 
 
 def _record_rows(distribution: Distribution) -> List[List[str]]:
@@ -114,9 +149,21 @@ def fingerprint(distribution: Distribution) -> Optional[str]:
     return digest.hexdigest()
 
 
+def _module_of(path: str, files: Set[str]) -> str:
+    """The outermost one with code of its own, since a namespace such as google imports whatever is below it."""
+    parts = path.split("/")
+    depth = next((n for n in range(1, len(parts)) if "/".join([*parts[:n], "__init__.py"]) in files), None)
+    return ".".join(parts[:depth]) if depth else parts[0].partition(".")[0]
+
+
 def import_name(distribution: Distribution) -> Optional[str]:
-    tops = [re.split(r"[/.]", path)[0] for path in recorded_files(distribution) if path.endswith((".py", ".so"))]
-    tops = tops or (read_text(os.path.join(distribution.folder, "top_level.txt")) or "").split()
-    public = [top for top in tops if top.isidentifier() and not top.startswith("_")]
-    own = distribution.name.replace("-", "_")
-    return own if own in public else max(sorted(set(public)), key=public.count, default=None)
+    files, own = set(recorded_files(distribution)), distribution.name.replace("-", "_")
+    declared = (read_text(os.path.join(_metadata_folder(distribution.folder), "top_level.txt")) or "").split()
+    recorded = [_module_of(path, files) for path in files if path.endswith((".py", ".so"))]
+    source = read_text(os.path.join(distribution.folder, "direct_url.json")) or ""
+    for modules in (recorded, declared, [own] * bool(re.search(r'"editable":\s*true', source))):
+        public = [name for name in modules if _PUBLIC_MODULE.fullmatch(name) and name.split(".")[0] not in _NO_PRODUCT]
+        if public:
+            named = [name for name in public if canonical(name) == distribution.name]
+            return max(sorted(set(named or public)), key=public.count)
+    return None

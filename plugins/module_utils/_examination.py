@@ -12,7 +12,7 @@ from ._detect import detect
 from ._distributions import PAIR, Distribution, import_name, requirement_name
 from ._holdings import environment_at, holdings
 from ._imports import import_status, import_statuses
-from ._inventory import visible
+from ._inventory import described, visible
 from ._subject import NeedsRoot, Subject, find_subject
 from ._torch_check import check_torch
 from ._venv import Environment
@@ -83,7 +83,7 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
         "required": required,
         "listed": listed,
         "imports": imports,
-        "versions": {name: {"version": found.version} for name, found in seen.items()} if compared else None,
+        "versions": described(seen) if compared else None,
         "markers": compared["markers"] if compared else {},
         "holdings": holdings(ours, subject, timeout) if ours and options["compares"] else None,
         "service": subject.service.health() if subject.service else None,

@@ -17,6 +17,7 @@ from ._shell import activation_file
 from ._subject import Situated, Subject, on_path
 from ._venv import Environment
 from ._venv_record import all_records, read_record
+from ._versions import numbers
 
 
 def environment_at(path: str) -> Optional[Environment]:
@@ -85,7 +86,9 @@ def _lost_from_the_system(environment: Environment, subject: Subject, timeout: f
     is_same_python = os.path.realpath(environment.python) == os.path.realpath(SYSTEM_PYTHON)
     if not (subject.venv and environment.state["owned"] and is_same_python):
         return {}
-    here = import_problems(environment.python, SYSTEM_IMPORTS, subject.account, timeout)
+    has_numpy_2 = numbers(version_in(environment.distributions(), "numpy") or "") >= (2,)
+    names = [*SYSTEM_IMPORTS, *["cv2"] * has_numpy_2]  # Only that breaks JetPack's cv2, which is slow to import.
+    here = import_problems(environment.python, names, subject.account, timeout)
     failing = [name for name in here if here[name]]
     if not failing:
         return {}

@@ -8,7 +8,8 @@ from typing import Dict, Iterable, List, Optional, Sequence
 from . import _import_probes
 from ._account import Account
 from ._child import run_probe
-from ._distributions import import_name, requirement_name
+from ._distributions import PAIR, import_name, requirement_name
+from ._guard import OPENCV_PACKAGES
 from ._imports import import_status
 from ._inventory import dependants
 from ._venv import Environment
@@ -30,16 +31,21 @@ def import_problems(
     return {name: None if found["status"] == "ok" else found["error"] for name, found in tried.items()}
 
 
-def at_stake(
-    environment: Environment, changing: Iterable[str], listed: Iterable[str], removed: Sequence[str]
-) -> List[str]:
+def modules_of(environment: Environment, names: Iterable[str]) -> List[str]:
     present = environment.distributions()
-    names = ({*dependants([*changing, *removed], present), *map(requirement_name, listed)} & set(present)) - set(
-        removed
-    )
     with environment.owner.acting():
-        modules = filter(None, (import_name(present[name]) for name in names))
-        return sorted({*modules, *SYSTEM_IMPORTS}, key=lambda module: (module != "torch", module))
+        modules = set(filter(None, (import_name(present[name]) for name in names if name in present)))
+    return sorted(modules, key=lambda module: (module != "torch", module))
+
+
+def at_stake(
+    environment: Environment, changing: Sequence[str], listed: Iterable[str], removed: Sequence[str]
+) -> List[str]:
+    """The pair always is, since it imports packages that it does not declare. JetPack's cv2 declares nothing."""
+    present = environment.distributions()
+    names = {*PAIR, *dependants([*changing, *removed], present), *map(requirement_name, listed)} - set(removed)
+    cv2 = ["cv2"] if "numpy" in changing and set(OPENCV_PACKAGES) & set(present) else []
+    return list(dict.fromkeys([*modules_of(environment, names), *SYSTEM_IMPORTS, *cv2]))
 
 
 def watched_imports(environment: Environment, names: Sequence[str], timeout: float) -> Dict[str, Optional[str]]:

@@ -44,8 +44,13 @@ def needed_by(requirements: Iterable[str], present: Mapping[str, Distribution]) 
 
 
 def dependants(names: Iterable[str], present: Mapping[str, Distribution]) -> Set[str]:
+    """With those that need one of them only for an extra, since pip does not note which extras were installed."""
     changed = set(names)
-    return {name for name in present if needed_by([name], present) & changed}
+    return {
+        name
+        for name, found in present.items()
+        if changed & {*needed_by([name], present), *map(requirement_name, found.declared)}
+    }
 
 
 def version_in(present: Mapping[str, Distribution], name: str) -> Optional[str]:

@@ -7,7 +7,7 @@ import collections
 import json
 import os
 import shutil
-from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, Optional, Sequence, Set
 
 from ._changes import read_text, sync_folder, write_atomically
 from ._distributions import PAIR, Distribution, fingerprint, installed, recorded_files, requirement_name, source_of
@@ -20,6 +20,8 @@ from ._venv_state import STARTUP_MODULE, checked_state, empty_state
 POINT_FORMAT = 1
 # A point is pending until its change has passed. It then replaces the earlier one of its kind.
 PENDING = "pending"
+# What a rollback takes away, until the packages that stay have imported without it.
+LEAVING = "leaving"
 # Newest first: other packages since the last upgrade of the pair, that upgrade, and what a repair has put aside.
 PACKAGES, PREVIOUS, REPAIR = KINDS = ("packages", "previous", "repair")
 _PARTS = {"is_restoring": bool, "versions": dict, "packages": dict, "eggs": list, "state": dict, "passed": list}
@@ -45,6 +47,12 @@ def _link_tree(source: str, target: str) -> None:
             os.link(source, target, follow_symlinks=False)
         except OSError:  # The file may be root's, or the filesystem may have no links.
             shutil.copy2(source, target, follow_symlinks=False)
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    for parent, folders, files in os.walk(folder):
+        links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        yield from (os.path.join(parent, name) for name in [*links, *files] if not name.endswith(".pyc"))
 
 
 def _tops(distribution: Distribution) -> Set[str]:
@@ -87,7 +95,7 @@ class RestorePoint:
             pass
         raise Refusal(f"{file} is damaged. Delete the folder {self.folder} and run again; the packages stay.")
 
-    def _write(self, point: Dict[str, Any]) -> None:
+    def write(self, point: Dict[str, Any]) -> None:
         write_atomically(os.path.join(self.folder, "point.json"), json.dumps(point, indent=2) + "\n")
 
     def discard(self) -> None:
@@ -110,12 +118,14 @@ class RestorePoint:
         ours = ("jetson/libraries", "jetson/service.env", "jetson/constraints.txt")
         return [*ours, *(self._relative(STARTUP_MODULE + suffix) for suffix in (".py", ".pth"))]
 
-    def make(self, names: Sequence[str], about: Dict[str, Any]) -> None:
-        """names are the packages that may change."""
+    def make(self, names: Sequence[str], about: Dict[str, Any], copied: Optional[Mapping[str, Set[str]]] = None) -> None:
+        """names are the packages that may change. copied is what each will write over that no package owns."""
         self.discard()
         present = self.environment.distributions()
         shared = _shared_tops(present)
         parts = {name: self._parts(present[name], shared) if name in present else [] for name in names}
+        for name, tops in (copied or {}).items():
+            parts[name][:0] = sorted(map(self._relative, tops))
         for part in [*(part for each in parts.values() for part in each), *self._own_parts()]:
             _link_tree(os.path.join(self.environment.path, part), os.path.join(self.folder, "files", part))
         os.sync()
@@ -127,7 +137,7 @@ class RestorePoint:
             "eggs": _egg_lines(self.environment),
             "state": dict(self.environment.state, installing=False),
         }
-        self._write({**point, **about})
+        self.write({**point, **about})
 
     def _changed(self, point: Dict[str, Any]) -> Dict[str, Any]:
         present = self.environment.distributions()
@@ -146,7 +156,7 @@ class RestorePoint:
             return
         present = environment.distributions()
         packages = {name: dict(old, after=version_in(present, name)) for name, old in self._changed(point).items()}
-        self._write(
+        self.write(
             dict(point, packages=packages, eggs=[line for line in point["eggs"] if line not in _egg_lines(environment)])
         )
         for outdated in KINDS if kind == PREVIOUS else [kind]:
@@ -160,10 +170,10 @@ class RestorePoint:
         if "after" not in old:  # A point that did not note this.
             made = os.path.getmtime(os.path.join(self.folder, "point.json"))
             return bool(found and name not in PAIR and os.path.getmtime(found.folder) > made)
-        source = source_of(found) if found and name not in PAIR else None
+        source = source_of(found) if found else None
         return (found.version if found else None) != old["after"] or bool(source and not source.is_from_us)
 
-    def _to_restore(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
+    def to_restore(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
         """What was installed since stays. So does a package that the change added, if it is listed or now needed."""
         if point["is_restoring"]:
             return dict(point["packages"])
@@ -175,7 +185,7 @@ class RestorePoint:
                 f"{name} {present[name].version} was installed after the upgrade, and going back would lose it. To go "
                 f"back all the same, run '{self.environment.path}/bin/pip uninstall {name}' and then this again."
             )
-        added = {name: present[name] for name, old in changed.items() if name in present and not old["mark"]}
+        added = {name: present[name] for name, old in changed.items() if name in present and not old["parts"]}
         staying = [found for name, found in present.items() if name not in changed or name in later]
         wanted = [] if self.name == PENDING else [*listed, *self.environment.state["requirements"]]
         needed = needed_by([*wanted, *(line for found in staying for line in found.requires)], added) & set(added)
@@ -185,7 +195,7 @@ class RestorePoint:
         """after has each package that going back changes, with None for one that goes. then is all of the old ones."""
         site_packages = os.path.relpath(self.environment.site_packages, self.environment.path)
         then = described(installed(os.path.join(self.folder, "files", site_packages)))
-        return {"then": then, "after": {name: then.get(name) for name in self._to_restore(point, listed)}}
+        return {"then": then, "after": {name: then.get(name) for name in self.to_restore(point, listed)}}
 
     def _earlier_state(self, point: Dict[str, Any]) -> Dict[str, Any]:
         """The old records for the packages that come back, and today's for those that stay."""
@@ -201,12 +211,28 @@ class RestorePoint:
         state["requirements"] += [line for line in old["requirements"] if requirement_name(line) in names]
         return state
 
+    def _with_users_files(self, packages: Dict[str, Any]) -> Dict[str, Any]:
+        """pip leaves what was put into a package's folder, such as weights, and so does going back."""
+        present, root = self.environment.distributions(), self.environment.path
+        shared, found = _shared_tops(present), dict(packages)
+        for name in (name for name in packages if name in present and recorded_files(present[name])):
+            folders = self._parts(present[name], shared)[:-1]
+            paths = {os.path.relpath(path, root) for part in folders for path in _files_below(os.path.join(root, part))}
+            own = sorted(paths - set(map(self._relative, recorded_files(present[name]))))
+            for path in own:
+                _link_tree(os.path.join(root, path), os.path.join(self.folder, "files", path))
+            found[name] = dict(packages[name], parts=[*own, *packages[name]["parts"]])
+        os.sync()
+        return found
+
     def restore(self, point: Dict[str, Any], listed: Iterable[str] = ()) -> None:
         """It can be cut off at any moment and run again."""
         environment = self.environment
         if not point["is_restoring"]:
-            point = dict(point, is_restoring=True, packages=self._to_restore(point, listed))
-            self._write(point)
+            packages = self.to_restore(point, listed)
+            packages = packages if self.name == PENDING else self._with_users_files(packages)
+            point = dict(point, is_restoring=True, packages=packages)
+            self.write(point)
         present = environment.distributions()
         shared, staying = _shared_tops(present), [present[name] for name in set(present) - set(point["packages"])]
         new = [part for name in point["packages"] if name in present for part in self._parts(present[name], shared)]

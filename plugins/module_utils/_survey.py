@@ -19,6 +19,7 @@ from ._errors import Refusal
 from ._filesystems import bytes_under, outlasts_a_reboot
 from ._guarded_paths import user_name
 from ._in_use import programs_using
+from ._inventory import python_view
 from ._l4t import stock_of
 from ._libraries import unpacked_libraries
 from ._magma import installed_magmas
@@ -190,6 +191,7 @@ def _survey(
         "staging": staging,
         "staged_bytes": bytes_under(staging),
         "python": interpreter,
+        "markers": python_view(interpreter["executable"], account)["markers"],
         "venv": {
             "path": path,
             "storage": storage,

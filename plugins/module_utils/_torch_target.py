@@ -21,6 +21,10 @@ def tools_of_our_own(python: str) -> List[str]:
     return ["setuptools", "packaging", *(["importlib-metadata>=6"] if (3, 8) <= numbers(python) < (3, 10) else [])]
 
 
+def _names(prefix: str, lines: List[str]) -> bool:
+    return any(requirement_name(line).startswith(prefix) for line in lines)
+
+
 class OpenCV(NamedTuple):
     """JetPack's cv2."""
 
@@ -48,7 +52,7 @@ class Target:
         self.has_other_torch = not found or found["has_torch"]
         if not (found and self._sees_jetpack):
             return
-        uses_cv2, has_numpy = found["cv2_folder"] and not self._asks_for("opencv-"), "numpy" in found["present"]
+        uses_cv2, has_numpy = found["cv2_folder"] and not _names("opencv-", plan["requirements"]), "numpy" in found["present"]
         names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
         versions = run_probe(SYSTEM_PYTHON, _probes.system_versions, names, account=account).answer if names else None
         numpy, cv2 = (versions or {}).get("numpy", "1.26"), (versions or {}).get("cv2", "")
@@ -58,8 +62,9 @@ class Target:
             wishes = (plan["python"]["version"], plan["requirements"], plan["recipe"]["constraints"])
             self.defaults = science_defaults(numpy, found["present"], *wishes)
 
-    def _asks_for(self, prefix: str) -> bool:
-        return any(requirement_name(line).startswith(prefix) for line in self.plan["requirements"])
+    def _all_listed(self) -> List[str]:
+        """A stored set is known by all of them, also by those whose marker rules this board out."""
+        return [*self.plan["requirements"], *self.plan["for_other_boards"]]
 
     @property
     def activates(self) -> bool:
@@ -109,7 +114,7 @@ class Target:
     def _constraints(self) -> List[str]:
         lines = [f"{name}=={version}" for name, version in self.own_versions().items()]
         lines += self.plan["recipe"]["constraints"]
-        if self._sees_jetpack and not self._asks_for("numpy"):
+        if self._sees_jetpack and not _names("numpy", self._all_listed()):
             if self.opencv and self.opencv.built_for_numpy_1:
                 lines.append("numpy<2")
             if self.plan["tensorrt"] and numbers(self.plan["tensorrt"]) < (8, 6):
@@ -122,5 +127,5 @@ class Target:
         lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
         lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
         lines += ["numpy", *(tools_of_our_own(self.plan["python"]["version"]) if self.owned else [])]
-        lines += self.plan["requirements"]
+        lines += self._all_listed()
         return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

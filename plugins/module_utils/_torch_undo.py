@@ -1,30 +1,42 @@
 """The way back from a change: made before it, and used or put away after it."""
 
 import os
+import shlex
 import zipfile
 from typing import Any, Dict, List, Mapping, Optional, Sequence, Set
 
 from ._changes import Changes
 from ._distributions import PAIR, is_whole, recorded_files, wheel_identity
+from ._errors import Refusal
 from ._guard import OPENCV_PACKAGES
-from ._import_watch import at_stake, watched_imports
-from ._inventory import described, python_view, visible
+from ._import_watch import at_stake, modules_of, watched_imports
+from ._inventory import dependants, described, python_view, visible
 from ._libraries import library_folders
-from ._restore_point import PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
+from ._restore_point import LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
 from ._staging import Staging
 from ._torch_record import publish
 from ._torch_target import Target
 from ._venv import Environment
 
 
-def _overwritten(environment: Environment, wheels: Sequence[str]) -> List[str]:
-    """Packages that have a file of the same name as one of these wheels, as the OpenCV packages do."""
-    incoming: Set[str] = set()
-    for path in wheels:
-        with zipfile.ZipFile(path) as wheel:
-            incoming.update(member.filename for member in wheel.infolist() if member.file_size)
+def _members(wheel_file: str) -> Set[str]:
+    with zipfile.ZipFile(wheel_file) as wheel:
+        return {member.filename for member in wheel.infolist() if member.file_size}
+
+
+def _overwritten(environment: Environment, incoming: Mapping[str, Set[str]]) -> List[str]:
+    """Packages that have a file of the same name as one of the wheels, as the OpenCV packages do."""
+    paths = {path for each in incoming.values() for path in each}
+    return [name for name, found in environment.distributions().items() if not paths.isdisjoint(recorded_files(found))]
+
+
+def _copied_in(environment: Environment, incoming: Mapping[str, Set[str]]) -> Dict[str, Set[str]]:
+    """The folders and modules that each wheel will write to and that no package owns, as after a "cp -r"."""
     present = environment.distributions()
-    return [name for name, found in present.items() if not incoming.isdisjoint(recorded_files(found))]
+    owned = {path.split("/")[0] for found in present.values() for path in recorded_files(found)}
+    unowned = set(os.listdir(environment.site_packages)) - owned
+    tops = {name: {path.split("/")[0] for path in paths} & unowned for name, paths in incoming.items()}
+    return {name: each for name, each in tops.items() if each and name not in present}
 
 
 def _kind(target: Target, hashes: Mapping[str, str]) -> Optional[str]:
@@ -51,8 +63,10 @@ def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Seq
     environment, wish = target.environment, target.plan["undo"]
     hashes = {wheel_identity(os.path.basename(path))[0]: file["sha256"] for path, file in files.items()}
     with target.account.acting():
-        changing = list(dict.fromkeys([*hashes, *_overwritten(environment, list(files))]))
-        kind = _kind(target, hashes)
+        incoming = {wheel_identity(os.path.basename(path))[0]: _members(path) for path in files}
+        changing = list(dict.fromkeys([*hashes, *_overwritten(environment, incoming)]))
+        copied = _copied_in(environment, incoming)
+        kind = _kind(target, hashes) or (REPAIR if copied else None)
         if set(library_folders(environment)) != set(target.library_folders()):
             changing.append("torch")
     modules = at_stake(environment, changing, target.plan["requirements"], removed)
@@ -60,7 +74,7 @@ def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Seq
     about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"]}
     is_first = "torch" not in environment.distributions()
     with target.account.acting():
-        RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about)
+        RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
     environment.state.update({} if is_first else {"last_change": wish["change"]})
 
 
@@ -88,7 +102,35 @@ def preview(environment: Environment, name: str, listed: Sequence[str]) -> Dict[
     return {**outcome, "seen": seen, "own": list(environment.distributions()), "markers": view["markers"]}
 
 
-def go_back(plan: Dict[str, Any], name: str, changes: Changes) -> Dict[str, Any]:
+def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed: List[str], timeout: float) -> None:
+    """A package that stays may need the newer one without saying so. Then the newer one comes back."""
+    environment, owner = place.environment, place.environment.owner
+    with owner.acting():
+        names = list(place.to_restore(point, listed))
+    staying = dependants(names, environment.distributions()) - set(names) - set(PAIR)
+    tried = watched_imports(environment, modules_of(environment, staying), timeout)
+    imported = [module for module, problem in tried.items() if not problem]
+    way_forward = RestorePoint(environment, LEAVING)
+    with owner.acting():
+        way_forward.make(names, {"passed": [], "imported": imported, "kind": None})
+        place.restore(point, listed)
+    broken = {module: problem for module, problem in watched_imports(environment, imported, timeout).items() if problem}
+    with owner.acting():
+        if not broken:
+            way_forward.discard()
+            return
+        place.write(point)
+        pending = RestorePoint(environment, PENDING)
+        os.rename(way_forward.folder, pending.folder)  # So that the next run finishes it if this one is cut off.
+        pending.restore(pending.read() or {})
+        pending.discard()
+    packages = [name for name in sorted(staying) if set(modules_of(environment, [name])) & set(broken)]
+    problems = "; ".join(f"{module} would no longer import: {problem}" for module, problem in broken.items())
+    command = " ".join(map(shlex.quote, [environment.python, "-m", "pip", "uninstall", *packages]))
+    raise Refusal(f"Going back would break what is installed: {problems}. Remove that and run again: {command}")
+
+
+def go_back(plan: Dict[str, Any], name: str, timeout: float, changes: Changes) -> Dict[str, Any]:
     path, python = plan["venv"]["path"], plan["python"]["version"]
     environment = Environment(path, python)
     place, owner = RestorePoint(environment, name), environment.owner
@@ -98,8 +140,12 @@ def go_back(plan: Dict[str, Any], name: str, changes: Changes) -> Dict[str, Any]
         return {"versions": None}
     if changes.begin(f"put back what {path} held before its last change"):
         Staging(plan["staging"]).close()  # First, since a full disk may be the reason for going back.
-        with owner.acting():
-            place.restore(point, plan["requirements"])
+        if name == PENDING or point["is_restoring"]:
+            with owner.acting():
+                place.restore(point)
+                RestorePoint(environment, LEAVING).discard()
+        else:
+            _restore_unless_it_breaks(place, point, plan["requirements"], timeout)
         publish(Environment(path, python), python, changes)
         with owner.acting():
             place.discard()

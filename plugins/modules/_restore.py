@@ -28,7 +28,7 @@ from ..module_utils._venv_repair import repair
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
     plan, step, venv = params["plan"], params["step"], params["plan"]["venv"]
     if step == "undo":
-        return go_back(plan, params["point"], changes)
+        return go_back(plan, params["point"], params["timeout"], changes)
     environment = Environment(venv["path"], plan["python"]["version"], venv["storage"])
     if step == "preview":
         return preview(environment, params["point"], plan["requirements"])

@@ -5,6 +5,7 @@ from typing import Any
 from ..module_utils._versions import leading, numbers
 from ._cuda_plan import plan_cuda
 from ._knowledge import Knowledge
+from ._requirements import is_for_other_boards
 from ._settings import Settings
 
 
@@ -15,6 +16,8 @@ def is_system_python(knowledge: Knowledge) -> bool:
 def board_plan(settings: Settings, knowledge: Knowledge) -> dict[str, Any]:
     facts, survey = knowledge.facts, knowledge.survey
     faulty_openblas = numbers(facts["l4t"] or "")[:1] in ((34,), (35,)) or survey["is_ubuntu_20_04"]
+    lines = [*settings.packages, *(["ipykernel"] if settings.jupyter else [])]
+    for_others = [line for line in lines if is_for_other_boards(line, survey["markers"])]
     return {
         "user": survey["user"],
         "login": knowledge.login,
@@ -36,7 +39,8 @@ def board_plan(settings: Settings, knowledge: Knowledge) -> dict[str, Any]:
         "openblas_core": "CORTEXA57" if faulty_openblas else None,
         "activate": settings.activate,
         "jupyter": settings.jupyter,
-        "requirements": [*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
+        "requirements": [line for line in lines if line not in for_others],
+        "for_other_boards": for_others,
         "apt_lock_timeout": settings.apt_lock_timeout,
         "l4t_hold": settings.l4t_hold,
         "replace_in_use": settings.replace_in_use,

@@ -97,6 +97,7 @@ def environment_plan(
         "may_build_torchvision": False,
         "pip": pip,
         "requirements": ["wheel", "ninja", *build.recipe.packages, *_cmake(build, survey["tools"]["cmake"])],
+        "for_other_boards": [],
         "recipe": {**plan["recipe"], "libraries": plan["recipe"]["libraries"] if torch else []},
     }
 

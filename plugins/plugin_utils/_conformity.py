@@ -4,15 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
 
-from ..module_utils._distributions import canonical
+from ..module_utils._distributions import PAIR, canonical
 from ._findings import Finding
-from ._requirements import applying, is_met
+from ._requirements import Packages, applying, is_met
 from ._resolve import is_version
 
 _RUN_AGAIN = "Run site.yml to put that right."
 _MOST_NAMED = 10
+CV2_WAY_OUT = (
+    'JetPack\'s cv2 needs "numpy<2" in jetson_pytorch_packages. For a newer numpy, list opencv-python-headless '
+    "there too, which has no GStreamer."
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Wishes:
     requirements: Sequence[str] = ()
     activate: bool | str = "auto"
     planned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # The wheels of this run's own plan.
+    extensions: int = 0  # What each package is called is known only once it is built.
 
 
 def _wheel(name: str, found: Mapping[str, Any] | None, planned: Mapping[str, Any] | None) -> Finding:
@@ -56,6 +62,12 @@ def _version(found: str | None, wanted: Version) -> Finding:
     return Finding("torch_version", "failed", f"{reason} {_RUN_AGAIN}")
 
 
+def _lacking_for_extras(requirement: Requirement, packages: Packages, markers: Mapping[str, str]) -> list[str]:
+    declared = packages[canonical(requirement.name)]["requires"]
+    needed = {canonical(each.name) for extra in requirement.extras for each in applying(declared, markers, extra)}
+    return sorted(needed - set(packages))
+
+
 def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]:
     problems: dict[str, str | None] = {}
     held, versions = found["holdings"], found["versions"]
@@ -66,6 +78,8 @@ def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]
             problems[name] = f"{name} is listed, and is not installed."
         elif not is_met(requirement, versions):
             problems[name] = f"{name}{requirement.specifier} is listed, and {versions[name]['version']} is installed."
+        elif lacking := _lacking_for_extras(requirement, versions, found["markers"]):
+            problems[name] = f"{name}[{','.join(sorted(requirement.extras))}] is listed, and lacks {', '.join(lacking)}."
         elif requirement.url and held and held["addresses"].get(name) != requirement.url:
             problems[name] = f"The installed {name} is not the one from {requirement.url}."
     for name, problem in problems.items():
@@ -95,12 +109,16 @@ def _system_packages(held: Mapping[str, Any]) -> Iterator[Finding]:
         for name, error in held["lost"].items()
     ]
     way_out = "Run site.yml with the network. If that does not help, add it to jetson_pytorch_packages."
+    way_out = CV2_WAY_OUT if "cv2" in held["lost"] else way_out
     yield Finding("system_packages", "warning" if held["skipped"] else "failed", "\n".join([*lines, way_out]))
 
 
 def _environment(held: Mapping[str, Any], wishes: Wishes, listed: Sequence[str]) -> Iterator[Finding]:
     for name in dict.fromkeys([*held["wheels"], *wishes.planned]):
         yield _wheel(name, held["wheels"].get(name), wishes.planned.get(name))
+    if (built := len(held["wheels"].keys() - set(PAIR))) < wishes.extensions:
+        reason = f"jetson_pytorch_extensions names {wishes.extensions}, and the environment has {built}."
+        yield Finding("extensions", "failed", f"{reason} {_RUN_AGAIN}")
     different = [
         f"{name} {was} {f'is now {now}' if now else 'is gone'}"
         for name, (was, now) in sorted(held["different"].items())

@@ -18,7 +18,7 @@ def wishes_of(action: BoardAction) -> Wishes:
     is_this_runs = action.variables.get("__jetson_rehearses") and earlier.get("key") == key and not earlier["refusal"]
     plan = earlier["plan"] if is_this_runs else {"keep": {}, "install": {}}
     planned = {**{name: {"version": version} for name, version in plan["keep"].items()}, **plan["install"]}
-    return Wishes(settings.version, settings.packages, settings.activate, planned)
+    return Wishes(settings.version, settings.packages, settings.activate, planned, len(settings.extensions))
 
 
 def examine(

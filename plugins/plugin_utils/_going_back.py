@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from packaging.version import Version
+
 from ..module_utils._restore_point import KINDS, PACKAGES, PENDING, PREVIOUS
+from ..module_utils._versions import numbers
 
 EARLIER = "jetson_rollback_earlier"
 Change = Mapping[str, Any] | None  # None for a board with no change on record.
@@ -18,7 +21,16 @@ def _is_part_of_the_last(own: Change, fleet: Sequence[Change]) -> bool:
     return own["wish"] in [change["wish"] for change in known if change["run"] == run]
 
 
-def point_to_use(venv: Mapping[str, Any], fleet: Sequence[Change], goes_earlier: bool) -> tuple[str | None, str]:
+def _still_awaits(wanted: Version | None, venv: Mapping[str, Any]) -> bool:
+    """The variables name a newer torch than the board has or had. That tells even where the upgraded boards are off."""
+    had = [point["versions"].get("torch") for point in venv["restore_points"].values()]
+    known = list(filter(None, [venv["packages"].get("torch", {}).get("version"), *had]))
+    return bool(wanted and known) and all(numbers(each) < numbers(str(wanted)) for each in known)
+
+
+def point_to_use(
+    venv: Mapping[str, Any], fleet: Sequence[Change], goes_earlier: bool, wanted: Version | None
+) -> tuple[str | None, str]:
     """Its name, or else why the board stays as it is."""
     points, own = venv["restore_points"], venv["state"].get("last_change")
     if unfinished := [name for name, point in points.items() if name == PENDING or point["is_restoring"]]:
@@ -29,7 +41,7 @@ def point_to_use(venv: Mapping[str, Any], fleet: Sequence[Change], goes_earlier:
     if goes_earlier:
         return oldest_first[-1], ""
     further = f"To go back to its own restore point all the same, add -e {EARLIER}=true."
-    if not _is_part_of_the_last(own, fleet):
+    if not _is_part_of_the_last(own, fleet) or _still_awaits(wanted, venv):
         return None, f"The last upgrade did not reach this board, so it stays as it is. {further}"
     for name in (PACKAGES, PREVIOUS):
         if name in points and points[name]["change"] == own:

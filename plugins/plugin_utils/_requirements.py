@@ -36,6 +36,14 @@ def applying(lines: Iterable[str], markers: Mapping[str, str], extra: str = "") 
             continue
 
 
+def is_for_other_boards(line: str, markers: Mapping[str, str]) -> bool:
+    try:
+        marker = Requirement(line).marker
+        return marker is not None and not marker.evaluate({**markers, "extra": ""})
+    except (InvalidRequirement, InvalidVersion):
+        return False
+
+
 def is_met(requirement: Requirement, packages: Packages) -> bool:
     package = packages.get(canonical(requirement.name))
     try:

@@ -10,6 +10,7 @@ from ..module_utils._distributions import PAIR
 from ..module_utils._errors import Refusal
 from ..module_utils._restore_point import PACKAGES, PENDING
 from ._action import BoardAction
+from ._conformity import CV2_WAY_OUT
 from ._examiner import examine
 from ._store import digest_of
 from ._verdict import Examination
@@ -48,7 +49,8 @@ class Upgrade:
 
     def undo(self, point: str = PENDING) -> str | None:
         """What is back, in words. None where there is no such point."""
-        versions = self.action.run_module("_restore", plan=self.plan, step="undo", point=point)["versions"]
+        options = {"point": point, "timeout": self.settings.verify_timeout}
+        versions = self.action.run_module("_restore", plan=self.plan, step="undo", **options)["versions"]
         if versions is None:
             return None
         return pair_text(versions) if versions and point != PACKAGES else "its earlier packages"
@@ -75,7 +77,7 @@ class Upgrade:
         answer = self.action.run_module("_restore", plan=self.plan, step="accept", timeout=self.settings.verify_timeout)
         lines = [f"{name} no longer imports: {problem}" for name, problem in answer["broken"].items()][:_MOST_NAMED]
         way_out = "In jetson_pytorch_packages, name versions that work together, or uninstall what you no longer need."
-        return [*lines, way_out] if lines else []
+        return [*lines, CV2_WAY_OUT if "cv2" in answer["broken"] else way_out] if lines else []
 
     def judge(self, passed_before: Sequence[str]) -> None:
         try:

@@ -16,7 +16,7 @@ _PROOF_OF_GPU_CODE = {"torch": GPU, "torchvision": "nms_gpu"}
 # A listed package that raises anything else may only lack its display, its camera or its permissions.
 _IS_BROKEN = re.compile(
     r"(Import|ModuleNotFound|Syntax|Attribute|Type|Name)Error|OSError.*(librar|shared object|symbol)|.*binary incompat"
-    r"|it (exited|was killed)",
+    r"|it (exited|was killed)|RuntimeError.*([Tt]orch|[Vv]ersion|operator|compiled)",
     re.DOTALL,
 )
 
