@@ -118,7 +118,9 @@ class RestorePoint:
         ours = ("jetson/libraries", "jetson/service.env", "jetson/constraints.txt")
         return [*ours, *(self._relative(STARTUP_MODULE + suffix) for suffix in (".py", ".pth"))]
 
-    def make(self, names: Sequence[str], about: Dict[str, Any], copied: Optional[Mapping[str, Set[str]]] = None) -> None:
+    def make(
+        self, names: Sequence[str], about: Dict[str, Any], copied: Optional[Mapping[str, Set[str]]] = None
+    ) -> None:
         """names are the packages that may change. copied is what each will write over that no package owns."""
         self.discard()
         present = self.environment.distributions()

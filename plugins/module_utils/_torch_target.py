@@ -52,7 +52,10 @@ class Target:
         self.has_other_torch = not found or found["has_torch"]
         if not (found and self._sees_jetpack):
             return
-        uses_cv2, has_numpy = found["cv2_folder"] and not _names("opencv-", plan["requirements"]), "numpy" in found["present"]
+        uses_cv2, has_numpy = (
+            found["cv2_folder"] and not _names("opencv-", plan["requirements"]),
+            "numpy" in found["present"],
+        )
         names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
         versions = run_probe(SYSTEM_PYTHON, _probes.system_versions, names, account=account).answer if names else None
         numpy, cv2 = (versions or {}).get("numpy", "1.26"), (versions or {}).get("cv2", "")

@@ -79,7 +79,9 @@ def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]
         elif not is_met(requirement, versions):
             problems[name] = f"{name}{requirement.specifier} is listed, and {versions[name]['version']} is installed."
         elif lacking := _lacking_for_extras(requirement, versions, found["markers"]):
-            problems[name] = f"{name}[{','.join(sorted(requirement.extras))}] is listed, and lacks {', '.join(lacking)}."
+            problems[name] = (
+                f"{name}[{','.join(sorted(requirement.extras))}] is listed, and lacks {', '.join(lacking)}."
+            )
         elif requirement.url and held and held["addresses"].get(name) != requirement.url:
             problems[name] = f"The installed {name} is not the one from {requirement.url}."
     for name, problem in problems.items():
@@ -117,8 +119,8 @@ def _environment(held: Mapping[str, Any], wishes: Wishes, listed: Sequence[str])
     for name in dict.fromkeys([*held["wheels"], *wishes.planned]):
         yield _wheel(name, held["wheels"].get(name), wishes.planned.get(name))
     if (built := len(held["wheels"].keys() - set(PAIR))) < wishes.extensions:
-        reason = f"jetson_pytorch_extensions names {wishes.extensions}, and the environment has {built}."
-        yield Finding("extensions", "failed", f"{reason} {_RUN_AGAIN}")
+        counts = f"jetson_pytorch_extensions names {wishes.extensions}, and the environment has {built}."
+        yield Finding("extensions", "failed", f"{counts} {_RUN_AGAIN}")
     different = [
         f"{name} {was} {f'is now {now}' if now else 'is gone'}"
         for name, (was, now) in sorted(held["different"].items())

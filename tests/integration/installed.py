@@ -28,6 +28,7 @@ OFFERED = {
     "rover_motor-1": ("open('/tmp/motors-started', 'w')", []),
     "rover_pinned-1": ("import torch; assert torch.__version__ == '2.3.0'", ["torch==2.3.0"]),
     "rover_loose-1": ("import torch; assert torch.__version__ == '2.3.0'", ["torch"]),
+    "rover_recent-1": ("import rover_core; assert rover_core.__version__ == '2'", ["rover_core"]),
     "rover_modern-1": ("", ["torch>=2.6"]),
 }
 

@@ -41,3 +41,22 @@ def test_verify_sees_what_a_newer_numpy_broke_and_naming_numpy_brings_builds_tha
     play("site.yml", hosts).succeeded()
     assert board.ssh(IMPORTS).stdout.startswith(f"{VENV} 2.")
     assert play("site.yml", hosts).succeeded().changes == []
+
+
+@pytest.mark.slow
+def test_a_numpy_that_breaks_jetpacks_cv2_is_undone_and_the_advice_works(start, tmp_path):
+    board = start("orin")
+    needs_numpy_1 = "import numpy; assert numpy.__version__ < '2', 'numpy.core.multiarray failed to import'"
+    board.root(f'echo "{needs_numpy_1}" >> /opt/python/lib/python3.10/site-packages/cv2/native/cv2.py')
+    hosts = hosts_for(board, tmp_path, "3.10", "12.6")
+    play("site.yml", hosts).succeeded()
+
+    hosts["board"]["jetson_pytorch_packages"] = ["numpy>=2"]
+    failure = play("site.yml", hosts).failures["board"]
+    assert "cv2 no longer imports" in failure
+    assert "list opencv-python-headless" in failure
+    board.ssh("python3 -c 'import cv2'")
+
+    hosts["board"]["jetson_pytorch_packages"].append("opencv-python-headless")
+    play("site.yml", hosts).succeeded()
+    assert board.ssh("python3 -c 'import cv2, numpy; print(numpy.__version__)'").stdout.startswith("2.")

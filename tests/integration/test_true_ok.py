@@ -4,6 +4,7 @@ import pytest
 
 from tests.boards import BUILD, podman
 from tests.boards.wheels import make_wheel
+from tests.integration.installed import INDEX
 from tests.plays import VENV, play
 
 pytest_plugins = ["tests.integration.installed"]
@@ -98,6 +99,29 @@ def test_a_dependant_that_a_new_torch_breaks_brings_the_old_one_back(owner):
 @pytest.mark.slow
 def test_a_listed_package_that_lacks_a_library_fails(owner):
     assert "libcamera-absent.so.1: cannot open" in owner.site(packages=["rover_eye"]).failures["board"]
+
+
+def test_a_rollback_that_would_break_a_later_package_is_undone_and_the_advice_works(owner):
+    owner.install("rover_core==1")
+    owner.site(packages=["rover_core==2"]).succeeded()
+    owner.install("rover_recent")
+
+    refusal = owner.run("rollback.yml").failures["board"]
+    assert "rover_recent would no longer import: AssertionError" in refusal
+    assert owner.version_of("rover_recent") == "1"
+
+    owner.board.ssh(f"yes | {refusal.rpartition('run again: ')[2]}")
+    owner.run("rollback.yml").succeeded()
+    assert owner.version_of("rover_core") == "1"
+
+
+@pytest.mark.slow
+def test_a_new_package_that_breaks_torch_without_being_its_dependency_is_undone(owner, tmp_path):
+    files = {"rover_hook.pth": "import sys; sys.modules['torch.version'] = None\n"}
+    wheel = make_wheel(tmp_path, "rover_hook-1-py3-none-any.whl", files)
+    owner.board.write({f"{INDEX}/{wheel.name}": wheel.read_bytes()})
+    assert "torch no longer imports" in owner.site(packages=["rover_hook"]).failures["board"]
+    assert owner.version_of() == "2.3.0"
 
 
 def test_a_failed_service_and_an_environment_that_is_gone_fail(owner):

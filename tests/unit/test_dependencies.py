@@ -5,6 +5,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._system_science impo
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._dependencies import unmet_by
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._going_back import point_to_use
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._requirements import Selection, conflicts
+from packaging.version import Version
 
 MARKERS = {"python_version": "3.6", "sys_platform": "linux"}
 THE_THREE = ["pandas", "scipy", "matplotlib"]
@@ -102,7 +103,23 @@ OTHER_GROUP, NEXT_DAY = {**NEW, "wish": "2.1"}, {**NEW, "run": "c", "at": 3}
     ],
 )
 def test_a_rollback_undoes_the_fleets_last_change_only(own, points, fleet, goes_earlier, used):
-    points = {name: {"change": change, "is_restoring": False} for name, change in points.items()}
-    venv = {"path": "/v", "restore_points": points, "state": {"last_change": own}}
-    point, note = point_to_use(venv, fleet, goes_earlier)
+    points = {name: {"change": change, "is_restoring": False, "versions": {}} for name, change in points.items()}
+    venv = {"path": "/v", "restore_points": points, "state": {"last_change": own}, "packages": {}}
+    point, note = point_to_use(venv, fleet, goes_earlier, None)
     assert (point, "stays as it is" in note) == (used, used is None)
+
+
+@pytest.mark.parametrize(
+    ("has", "had", "wanted", "used"),
+    [
+        ("2.4.0", "2.3.0", "2.6", None),
+        ("2.6.0", "2.3.0", "2.6", "previous"),
+        ("2.5.0a0+nv24.08", "2.3.0", "2.5", "previous"),
+        ("2.6.0", "2.3.0", "2.3", "previous"),
+        ("2.3.0", "2.6.0", "2.6", "previous"),
+    ],
+)
+def test_a_board_that_still_awaits_the_upgrade_stays_although_the_others_are_off(has, had, wanted, used):
+    points = {"previous": {"change": OLD, "is_restoring": False, "versions": {"torch": had}}}
+    venv = {"restore_points": points, "state": {"last_change": OLD}, "packages": {"torch": {"version": has}}}
+    assert point_to_use({"path": "/v", **venv}, [OLD], False, Version(wanted))[0] == used

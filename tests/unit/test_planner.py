@@ -148,3 +148,12 @@ def test_space_is_added_up_per_filesystem():
         refuse_shortfall(wanted, room(2009))
     with pytest.raises(Refusal, match=r"on /mnt/nvme: 1,710 MB.*on /: 500 MB"):
         refuse_shortfall(wanted, room(499, 1709))
+
+
+def test_a_line_for_other_boards_is_left_out():
+    ours, theirs = 'lib @ https://a.example/lib.zip ; python_version == "3.10"', 'numpy; python_version < "3.7"'
+    plan = plan_for(jetson_pytorch_packages=[ours, theirs])["plan"]
+    assert [[line.split()[0].strip(";") for line in plan[key]] for key in ("requirements", "for_other_boards")] == [
+        ["lib"],
+        ["numpy"],
+    ]

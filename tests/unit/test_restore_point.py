@@ -126,3 +126,34 @@ def test_an_egg_comes_back_beside_a_later_editable_install(tmp_path):
 
     listed = {"easy-install.pth": "/src/robot\n./torch-1.egg\n"}
     assert contents(tmp_path) == {f"{SITE}/{name}": text for name, text in {**egg, **listed}.items()}
+
+
+def test_a_file_that_the_user_put_into_a_package_survives_going_back(tmp_path):
+    before = upgraded(tmp_path)
+    point(tmp_path).promote(point(tmp_path).read())
+    weights = {f"{SITE}/torch/weights/calibration.pt": "mine", f"{SITE}/functorch/notes.txt": "mine"}
+    write_tree(tmp_path, weights)
+
+    point(tmp_path, PREVIOUS).restore(point(tmp_path, PREVIOUS).read())
+
+    assert contents(tmp_path) == {**before, **weights}
+
+
+def test_a_folder_that_was_copied_in_by_hand_comes_back(tmp_path):
+    write_tree(tmp_path / SITE, {"arm/__init__.py": "mine", "arm/calibration.yml": "mine"})
+    before = contents(tmp_path)
+    point(tmp_path).make(["arm"], {"passed": []}, {"arm": {"arm"}})
+    (tmp_path / SITE / "arm/__init__.py").unlink()  # As pip does before it writes.
+    install(tmp_path, "arm", "1", "arm/__init__.py", "arm/new.py")
+
+    point(tmp_path).restore(point(tmp_path).read())
+
+    assert contents(tmp_path) == before
+
+
+def test_a_torch_of_the_same_version_that_the_user_installed_since_is_not_lost(tmp_path):
+    upgraded(tmp_path)
+    point(tmp_path).promote(point(tmp_path).read())
+    write_tree(tmp_path / SITE, {"torch-2.dist-info/direct_url.json": '{"url": "file:///home/me/torch-2.whl"}'})
+    with pytest.raises(Refusal, match="torch 2 was installed after the upgrade"):
+        point(tmp_path, PREVIOUS).restore(point(tmp_path, PREVIOUS).read())
