@@ -47,6 +47,7 @@
     - name: Check what came back
       ansible.builtin.import_role:
         name: edgeml.jetson.verify
+      when: __jetson_pytorch.has_torch | default(true)
       tags: [verify]
   post_tasks:
     - name: Let other runs at the board

@@ -63,9 +63,9 @@ class ActionModule(BoardAction):
         if not skipped:
             return earlier
         warning = (
-            f"Left out, since this run has no way to get them: {', '.join(skipped)}. They keep the board's own pandas, "
-            "SciPy and matplotlib working in the environment. Go online, or make the bundle again. "
-            f"With a lock file, {TO_UPDATE}."
+            f"Left out, since this run has no way to get them: {', '.join(skipped)}. They follow your own pip "
+            "constraints, or keep the board's pandas, SciPy and matplotlib working. Go online, or make the bundle "
+            f"again. With a lock file, {TO_UPDATE}."
         )
         self.warn(warning)
         return {**earlier, "jetson_report": {"notes": [warning]}}

@@ -18,5 +18,7 @@ class ActionModule(BoardAction):
                 self.say(f"An earlier run was cut off, so {upgrade.undo(name)} came back first")
             elif name == PENDING:
                 self.say("Checking a change that was installed and not yet checked")
-                upgrade.judge(point["passed"])
+                if problems := upgrade.problems(point["passed"]):
+                    back = upgrade.undo()
+                    self.warn(f"An earlier run's change failed its checks, so {back} came back. {' '.join(problems)}")
         return {}

@@ -64,5 +64,7 @@ class ActionModule(BoardAction):
                 f"The environment {'would have' if self._task.check_mode else 'has'} {back} again. While your "
                 "variables ask for something else, site.yml changes it again."
             )
+        has_torch = not point or "torch" in venv["restore_points"][point]["versions"]
+        note += "" if has_torch else " It had no torch then, so nothing is checked."
         self.say(note)
-        return {"jetson_report": {"notes": [note]}}
+        return {"jetson_report": {"notes": [note]}, "has_torch": has_torch}

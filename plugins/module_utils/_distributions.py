@@ -115,6 +115,20 @@ def is_whole(distribution: Distribution) -> bool:
         return False
 
 
+def edited_files(distribution: Distribution) -> List[str]:
+    """Those whose size is no longer the recorded one."""
+    site_packages, record = os.path.split(distribution.folder)
+    rows = (
+        row
+        for row in _record_rows(distribution)
+        if row[-1].isdigit() and row[0].split("/")[0] not in ("", "..", record)
+    )
+    sizes = {row[0]: (os.path.join(site_packages, row[0]).encode("utf-8", "replace"), int(row[-1])) for row in rows}
+    return [
+        name for name, (path, size) in sizes.items() if os.path.isfile(path) and os.path.getsize(path) not in (0, size)
+    ]
+
+
 class Source(NamedTuple):
     """What pip noted of a package that it did not take by name."""
 

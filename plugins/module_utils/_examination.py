@@ -1,6 +1,7 @@
 """Everything that verify learns on a board, in one visit. The controller judges it."""
 
 import os
+import shutil
 import time
 from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
 
@@ -8,14 +9,15 @@ from . import _probes
 from ._account import Account
 from ._board_state import board_state
 from ._child import run_probe
-from ._detect import detect
-from ._distributions import PAIR, Distribution, import_name, requirement_name
+from ._detect import SYSTEM_PYTHON, detect
+from ._distributions import PAIR, Distribution, import_name, is_whole, requirement_name
 from ._holdings import environment_at, holdings
 from ._imports import import_status, import_statuses
 from ._inventory import described, visible
 from ._subject import NeedsRoot, Subject, find_subject
 from ._torch_check import check_torch
 from ._venv import Environment
+from ._versions import leading
 
 _USUAL = (*PAIR, "numpy")
 
@@ -23,6 +25,25 @@ _USUAL = (*PAIR, "numpy")
 def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
     with account.acting():
         return list(filter(None, (import_name(seen[name]) for name in names if name in seen)))
+
+
+def _flaws(names: Iterable[str], seen: Mapping[str, Distribution], ours: Environment) -> Dict[str, Dict[str, Any]]:
+    """Of the listed packages that the environment holds."""
+    present, flaws = ours.distributions(), {}
+    with ours.owner.acting():
+        for name in (name for name in names if name in present and name in seen):
+            folder = os.path.dirname(seen[name].folder)
+            is_hidden = os.path.realpath(folder) != os.path.realpath(ours.site_packages)
+            is_damaged = (ours.state["owned"] or name in ours.state["installed"]) and not is_whole(present[name])
+            flaws[name] = {"is_damaged": is_damaged, "hidden_by": folder if is_hidden else None}
+    return flaws
+
+
+def _release_of(python: Optional[str], account: Account) -> Optional[str]:
+    """As site.yml reads jetson_pytorch_python."""
+    executable = SYSTEM_PYTHON if python == "python3" else shutil.which(python or "")
+    view = run_probe(executable, _probes.python_view, account=account).answer if executable else None
+    return leading(view["version"], 2) if view else None
 
 
 def _required(environment: Optional[Environment]) -> List[str]:
@@ -84,6 +105,8 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
         "listed": listed,
         "imports": imports,
         "versions": described(seen) if compared else None,
+        "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and options["compares"] else {},
+        "wanted_python": _release_of(options["wanted_python"], account),
         "markers": compared["markers"] if compared else {},
         "holdings": holdings(ours, subject, timeout) if ours and options["compares"] else None,
         "service": subject.service.health() if subject.service else None,

@@ -1,11 +1,13 @@
 """Keeps later installs from replacing the pair or JetPack's OpenCV."""
 
+import configparser
+import contextlib
 import os
 import re
 import shlex
 import shutil
 from typing import Dict, List, Optional, Sequence
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from ._changes import Changes, read_text, with_block
 from ._distributions import Distribution
@@ -83,6 +85,20 @@ def guard_pair(environment: Environment, constraints: Sequence[str], pair: Seque
         text = with_pip_option(text, "no-binary", name, separator=",")
     changes.edit(path, text)
     _guard_activation(environment, changes)
+
+
+def users_pins(environment: Environment) -> List[str]:
+    """The bounds on versions in the other constraints files that the environment's pip.conf names."""
+    settings = configparser.RawConfigParser(strict=False)
+    with contextlib.suppress(configparser.Error):  # pip itself says what is wrong with the file.
+        settings.read_string(Root().text(os.path.join(environment.path, "pip.conf")))
+    named = settings.get("install", "constraint", fallback=settings.get("global", "constraint", fallback="")).split()
+    paths = (unquote(word[len("file://") :]) if word.startswith("file://") else word for word in named)
+    texts = (
+        Root().text(path) for path in paths if os.path.isabs(path) and not path.endswith("/jetson/constraints.txt")
+    )
+    lines = (re.split(r"#|\s--|\\$", line)[0].strip() for text in texts for line in text.splitlines())
+    return [line for line in lines if re.match(r"\w[\w.-]*\s*[<>=!~]", line)]
 
 
 def missing_guards(environment: Environment) -> List[str]:

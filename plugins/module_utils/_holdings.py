@@ -11,6 +11,7 @@ from ._distributions import requirement_name
 from ._guard import missing_guards
 from ._import_watch import SYSTEM_IMPORTS, import_problems
 from ._inventory import version_in
+from ._restore_point import is_cut_off
 from ._root import Root
 from ._service import parse_environment_file
 from ._shell import activation_file
@@ -112,4 +113,5 @@ def holdings(environment: Environment, subject: Subject, timeout: float) -> Dict
         "login": _login(environment, subject),
         "lost": _lost_from_the_system(environment, subject, timeout),
         "skipped": state.get("skipped", []),
+        "is_cut_off": is_cut_off(environment),
     }

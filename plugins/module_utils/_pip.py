@@ -133,6 +133,10 @@ class Pip:
                 "Naming numpy there lifts the bounds that only the board's own packages need."
             )
             said = last_lines(without_secrets(finished.output))
+            if "Cannot find command 'git'" in said:
+                way_out = (
+                    "A git+ address needs git on the board: run 'sudo apt install git' there, and then this again."
+                )
             raise Refusal(f"pip could not fetch the Python dependencies:\n{said}\n{network_advice(said) or way_out}")
         with self.account.acting():
             names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})

@@ -4,18 +4,30 @@ pip and our own writes make a new file for each that they change, so a link keep
 """
 
 import collections
+import contextlib
 import json
 import os
 import shutil
 from typing import Any, Dict, Iterable, Iterator, List, Mapping, Optional, Sequence, Set
 
 from ._changes import read_text, sync_folder, write_atomically
-from ._distributions import PAIR, Distribution, fingerprint, installed, recorded_files, requirement_name, source_of
+from ._distributions import (
+    PAIR,
+    Distribution,
+    edited_files,
+    fingerprint,
+    installed,
+    is_whole,
+    recorded_files,
+    requirement_name,
+    source_of,
+)
 from ._errors import Refusal
 from ._guard import constraints_file
 from ._inventory import described, needed_by, version_in
 from ._venv import Environment
 from ._venv_state import STARTUP_MODULE, checked_state, empty_state
+from ._versions import numbers
 
 POINT_FORMAT = 1
 # A point is pending until its change has passed. It then replaces the earlier one of its kind.
@@ -26,6 +38,7 @@ LEAVING = "leaving"
 PACKAGES, PREVIOUS, REPAIR = KINDS = ("packages", "previous", "repair")
 _PARTS = {"is_restoring": bool, "versions": dict, "packages": dict, "eggs": list, "state": dict, "passed": list}
 _NEVER_WHOLE = {"..", "__pycache__"}
+EDITED_FOLDER = "jetson/edited"
 
 
 def _remove(path: str) -> None:
@@ -51,6 +64,7 @@ def _link_tree(source: str, target: str) -> None:
 
 def _files_below(folder: str) -> Iterator[str]:
     for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith("~")]  # What a killed pip had put aside.
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
         yield from (os.path.join(parent, name) for name in [*links, *files] if not name.endswith(".pyc"))
 
@@ -93,7 +107,20 @@ class RestorePoint:
                 return point and dict(point)
         except (ValueError, KeyError, TypeError):
             pass
-        raise Refusal(f"{file} is damaged. Delete the folder {self.folder} and run again; the packages stay.")
+        raise self._damaged(file)
+
+    def _damaged(self, part: str) -> Refusal:
+        return Refusal(f"{part} is damaged. Delete the folder {self.folder} and run again; the packages stay.")
+
+    def _saved(self) -> Dict[str, Distribution]:
+        return installed(os.path.join(self.folder, "files", self._relative(".")))
+
+    def _refuse_lost_files(self, packages: Mapping[str, Any]) -> None:
+        saved = self._saved()
+        for name, old in packages.items():
+            found, has_no_record = saved.get(name), os.path.isabs(old["mark"] or "")
+            if old["mark"] and not (found and (has_no_record or fingerprint(found) == old["mark"])):
+                raise self._damaged(f"The restore point's copy of {name}")
 
     def write(self, point: Dict[str, Any]) -> None:
         write_atomically(os.path.join(self.folder, "point.json"), json.dumps(point, indent=2) + "\n")
@@ -166,8 +193,19 @@ class RestorePoint:
         os.rename(self.folder, RestorePoint(environment, kind).folder)
         sync_folder(os.path.dirname(self.folder))
 
-    def _was_changed_since(self, name: str, old: Dict[str, Any], found: Optional[Distribution]) -> bool:
-        if self.name == PENDING or (found is None and name in PAIR):
+    def _is_the_users_own(self, point: Dict[str, Any], found: Distribution) -> bool:
+        """Installed after the change was cut off: it is whole, and neither what was there nor what was coming."""
+        coming, source = point.get("coming", {}).get(found.name), source_of(found)
+        if not (coming and recorded_files(found) and is_whole(found)):
+            return False
+        known = [numbers(version or "") for version in (coming, version_in(self._saved(), found.name))]
+        return numbers(found.version or "") not in known or bool(source and not source.is_from_us)
+
+    def _was_changed_since(self, point: Dict[str, Any], name: str, found: Optional[Distribution]) -> bool:
+        old = point["packages"][name]
+        if self.name == PENDING:
+            return bool(found and self._is_the_users_own(point, found))
+        if found is None and name in PAIR:
             return False
         if "after" not in old:  # A point that did not note this.
             made = os.path.getmtime(os.path.join(self.folder, "point.json"))
@@ -181,22 +219,24 @@ class RestorePoint:
             return dict(point["packages"])
         present = self.environment.distributions()
         changed = self._changed(point)
-        later = [name for name, old in changed.items() if self._was_changed_since(name, old, present.get(name))]
+        later = [name for name in changed if self._was_changed_since(point, name, present.get(name))]
         for name in (name for name in later if name in PAIR):
             raise Refusal(
                 f"{name} {present[name].version} was installed after the upgrade, and going back would lose it. To go "
-                f"back all the same, run '{self.environment.path}/bin/pip uninstall {name}' and then this again."
+                f"back all the same, run '{self.environment.path}/bin/pip uninstall {name}' and then this again. "
+                f"To keep it, delete the folder {self.folder}."
             )
         added = {name: present[name] for name, old in changed.items() if name in present and not old["parts"]}
         staying = [found for name, found in present.items() if name not in changed or name in later]
         wanted = [] if self.name == PENDING else [*listed, *self.environment.state["requirements"]]
         needed = needed_by([*wanted, *(line for found in staying for line in found.requires)], added) & set(added)
-        return {name: old for name, old in changed.items() if name not in (*later, *(needed - set(PAIR)))}
+        packages = {name: old for name, old in changed.items() if name not in (*later, *(needed - set(PAIR)))}
+        self._refuse_lost_files(packages)
+        return packages
 
     def preview(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
         """after has each package that going back changes, with None for one that goes. then is all of the old ones."""
-        site_packages = os.path.relpath(self.environment.site_packages, self.environment.path)
-        then = described(installed(os.path.join(self.folder, "files", site_packages)))
+        then = described(self._saved())
         return {"then": then, "after": {name: then.get(name) for name in self.to_restore(point, listed)}}
 
     def _earlier_state(self, point: Dict[str, Any]) -> Dict[str, Any]:
@@ -209,12 +249,19 @@ class RestorePoint:
         for key in ("packages", "kept", "installed"):
             state[key] = {name: each for name, each in now[key].items() if name not in names}
             state[key].update({name: each for name, each in old[key].items() if name in names})
-        state["requirements"] = [line for line in now["requirements"] if requirement_name(line) not in names]
+        present = self.environment.distributions()
+        standing = [
+            line for line in now["requirements"] if line in old["requirements"] or requirement_name(line) in present
+        ]
+        state["requirements"] = [line for line in standing if requirement_name(line) not in names]
         state["requirements"] += [line for line in old["requirements"] if requirement_name(line) in names]
         return state
 
     def _with_users_files(self, packages: Dict[str, Any]) -> Dict[str, Any]:
-        """pip leaves what was put into a package's folder, such as weights, and so does going back."""
+        """pip leaves what was put into a package's folder, such as weights, and so does going back.
+
+        A file of the package's own that was edited by hand cannot stay, so it is put aside.
+        """
         present, root = self.environment.distributions(), self.environment.path
         shared, found = _shared_tops(present), dict(packages)
         for name in (name for name in packages if name in present and recorded_files(present[name])):
@@ -223,7 +270,10 @@ class RestorePoint:
             own = sorted(paths - set(map(self._relative, recorded_files(present[name]))))
             for path in own:
                 _link_tree(os.path.join(root, path), os.path.join(self.folder, "files", path))
-            found[name] = dict(packages[name], parts=[*own, *packages[name]["parts"]])
+            edited = edited_files(present[name])
+            for path in edited:
+                _link_tree(os.path.join(root, self._relative(path)), os.path.join(root, EDITED_FOLDER, path))
+            found[name] = dict(packages[name], parts=[*own, *packages[name]["parts"]], edited=edited)
         os.sync()
         return found
 
@@ -231,9 +281,7 @@ class RestorePoint:
         """It can be cut off at any moment and run again."""
         environment = self.environment
         if not point["is_restoring"]:
-            packages = self.to_restore(point, listed)
-            packages = packages if self.name == PENDING else self._with_users_files(packages)
-            point = dict(point, is_restoring=True, packages=packages)
+            point = dict(point, is_restoring=True, packages=self._with_users_files(self.to_restore(point, listed)))
             self.write(point)
         present = environment.distributions()
         shared, staying = _shared_tops(present), [present[name] for name in set(present) - set(point["packages"])]
@@ -245,7 +293,7 @@ class RestorePoint:
         for part in [*new, *old, *self._own_parts()]:
             if part not in kept:
                 _remove(os.path.join(environment.path, part))
-        environment.clear_debris()
+        environment.clear_debris(point["packages"])
         for part in [*old, *self._own_parts()]:
             _link_tree(os.path.join(self.folder, "files", part), os.path.join(environment.path, part))
         eggs = _egg_lines(environment)
@@ -268,3 +316,10 @@ def describe_points(environment: Environment) -> Dict[str, Any]:
         for name, point in points.items()
         if point
     }
+
+
+def is_cut_off(environment: Environment) -> bool:
+    """A change or a rollback was begun, and not finished and checked."""
+    with contextlib.suppress(Refusal, OSError):  # Only a run that needs a damaged point is stopped by it.
+        return any(name == PENDING or point["is_restoring"] for name, point in describe_points(environment).items())
+    return False

@@ -12,6 +12,7 @@ from ._distributions import fingerprint, requirement_name, wheel_identity
 from ._errors import Refusal
 from ._filesystems import refuse_unmounted
 from ._in_use import programs_using, refuse_in_use
+from ._inventory import needed_by
 from ._libraries import library_folder, library_folders, unpack
 from ._pip import Pip, take_secrets
 from ._staging import Staging, refuse_without_room
@@ -77,9 +78,11 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
         return {"pending": False}
     if target.owned:
         account.take_over(environment.path)  # "sudo pip" leaves files that the user cannot replace.
-    with account.acting():
-        if environment.state["installing"]:
-            environment.clear_debris()
+    if environment.state["installing"]:
+        wanted = ["pip", *target.own_versions(), *target.asked()["requirements"]]
+        needed = needed_by(wanted, environment.distributions())
+        with account.acting():
+            environment.clear_debris(needed)
     return {
         "pending": True,
         "files": [{"filename": file["filename"], "sha256": file["sha256"]} for file in files],
@@ -175,6 +178,8 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
     if plan["undo"]:
         make_point(target, {**new_pip, **wheels, **others}, strays)
         _mark_installing(target)
+    with target.account.acting():  # pip refuses to replace a package that has no list of files.
+        environment.clear_debris([wheel_identity(os.path.basename(path))[0] for path in others])
     pip = Pip(environment, target.account, staging.scratch)
     for path in new_pip:
         pip.install([path], wheel=path)

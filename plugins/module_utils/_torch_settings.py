@@ -80,7 +80,9 @@ class Settings:
         with target.account.acting():
             _write_startup(target, self.compat, self.libraries, changes)
             remove_others(environment, self.libraries, changes)
-            guard_pair(environment, target.asked()["constraints"], pair, changes)
+            essential = target.essentials()["constraints"]
+            ours = [line for line in target.asked()["constraints"] if line in essential or line not in target.pins]
+            guard_pair(environment, ours, pair, changes)
             declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
             changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(self.for_service))
 

@@ -8,6 +8,7 @@ from ._account import Account
 from ._child import run_probe
 from ._detect import SYSTEM_PYTHON
 from ._distributions import PAIR, fingerprint, is_whole, requirement_name
+from ._guard import users_pins
 from ._import_watch import SYSTEM_SCIENCE
 from ._libraries import library_folder, unpacked_libraries
 from ._system_science import science_defaults
@@ -23,6 +24,10 @@ def tools_of_our_own(python: str) -> List[str]:
 
 def _names(prefix: str, lines: List[str]) -> bool:
     return any(requirement_name(line).startswith(prefix) for line in lines)
+
+
+def _names_a_version(line: str) -> bool:
+    return any(sign in line.partition(";")[0] for sign in "<>=@")
 
 
 class OpenCV(NamedTuple):
@@ -45,6 +50,15 @@ class Target:
         self._sees_jetpack = self.owned and plan["is_system_python"]
         if self.owned and not plan["is_for_a_build"]:
             self._look_at_system_python()
+        self.pins = [] if plan["is_for_a_build"] else self._users_pins()
+        self.defaults["constraints"] += self.pins
+
+    def _users_pins(self) -> List[str]:
+        """The variables come first, where they name a version too."""
+        with self.environment.owner.acting():
+            lines = users_pins(self.environment)
+        named = {*self.own_versions(), *map(requirement_name, filter(_names_a_version, self.plan["requirements"]))}
+        return [line for line in lines if requirement_name(line) not in named]
 
     def _look_at_system_python(self) -> None:
         plan, account = self.plan, self.account

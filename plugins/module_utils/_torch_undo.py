@@ -12,7 +12,7 @@ from ._guard import OPENCV_PACKAGES
 from ._import_watch import at_stake, modules_of, watched_imports
 from ._inventory import dependants, described, python_view, visible
 from ._libraries import library_folders
-from ._restore_point import LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
+from ._restore_point import EDITED_FOLDER, LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
 from ._staging import Staging
 from ._torch_record import publish
 from ._torch_target import Target
@@ -71,7 +71,8 @@ def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Seq
             changing.append("torch")
     modules = at_stake(environment, changing, target.plan["requirements"], removed)
     imported = [name for name, problem in watched_imports(environment, modules, wish["timeout"]).items() if not problem]
-    about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"]}
+    coming = dict(wheel_identity(os.path.basename(path)) for path in files)
+    about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"], "coming": coming}
     is_first = "torch" not in environment.distributions()
     with target.account.acting():
         RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
@@ -103,12 +104,13 @@ def preview(environment: Environment, name: str, listed: Sequence[str]) -> Dict[
 
 
 def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed: List[str], timeout: float) -> None:
-    """A package that stays may need the newer one without saying so. Then the newer one comes back."""
+    """The old packages may no longer work, or one that stays may need a newer one. Then the newer ones come back."""
     environment, owner = place.environment, place.environment.owner
     with owner.acting():
         names = list(place.to_restore(point, listed))
     staying = dependants(names, environment.distributions()) - set(names) - set(PAIR)
-    tried = watched_imports(environment, modules_of(environment, staying), timeout)
+    worked = point.get("imported", ["torch"] * ("import_torch" in point["passed"]))
+    tried = watched_imports(environment, list(dict.fromkeys([*worked, *modules_of(environment, staying)])), timeout)
     imported = [module for module, problem in tried.items() if not problem]
     way_forward = RestorePoint(environment, LEAVING)
     with owner.acting():
@@ -126,6 +128,11 @@ def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed
         pending.discard()
     packages = [name for name in sorted(staying) if set(modules_of(environment, [name])) & set(broken)]
     problems = "; ".join(f"{module} would no longer import: {problem}" for module, problem in broken.items())
+    if not packages or set(broken) & set(modules_of(environment, [*PAIR, *names])):
+        raise Refusal(
+            f"The earlier packages no longer work here, so the newer ones stay: {problems}. "
+            "Name the earlier versions in your variables, and run site.yml."
+        )
     command = " ".join(map(shlex.quote, [environment.python, "-m", "pip", "uninstall", *packages]))
     raise Refusal(f"Going back would break what is installed: {problems}. Remove that and run again: {command}")
 
@@ -148,5 +155,10 @@ def go_back(plan: Dict[str, Any], name: str, timeout: float, changes: Changes) -
             _restore_unless_it_breaks(place, point, plan["requirements"], timeout)
         publish(Environment(path, python), python, changes)
         with owner.acting():
+            edited = [path for each in (place.read() or point)["packages"].values() for path in each.get("edited", [])]
             place.discard()
+        if edited:
+            changes.warnings.append(
+                f"Going back replaced {', '.join(edited[:5])}. Your edits are in {path}/{EDITED_FOLDER}."
+            )
     return {"versions": point["versions"]}

@@ -7,12 +7,12 @@ import os
 import pwd
 import shlex
 import shutil
-from typing import Any, Dict, Optional
+from typing import Any, Container, Dict, Optional
 
 from ._account import Account
 from ._changes import Changes, read_text, write_atomically
 from ._child import run_command
-from ._distributions import Distribution, fingerprint, installed
+from ._distributions import Distribution, canonical, fingerprint, installed
 from ._errors import Refusal, last_lines
 from ._gpu_code import torch_cuda_release
 from ._guarded_paths import make_link
@@ -130,9 +130,10 @@ class Environment:
         if not os.path.lexists(self.path):
             make_link(storage, self.path)
 
-    def clear_debris(self) -> None:
-        """Remove what a killed pip leaves: renamed folders, and packages that it never recorded."""
+    def clear_debris(self, packages: Container[str]) -> None:
+        """Remove what a killed pip leaves: renamed folders, and those of these packages that it never recorded."""
         for name in os.listdir(self.site_packages):
             path = os.path.join(self.site_packages, name)
-            if name.startswith("~") or (name.endswith(".dist-info") and not os.path.exists(f"{path}/RECORD")):
+            is_record = name.endswith(".dist-info") and canonical(name.split("-")[0]) in packages
+            if name.startswith("~") or (is_record and not os.path.exists(f"{path}/RECORD")):
                 shutil.rmtree(path, ignore_errors=True)

@@ -27,6 +27,8 @@ class Wishes:
     activate: bool | str = "auto"
     planned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # The wheels of this run's own plan.
     extensions: int = 0  # What each package is called is known only once it is built.
+    python: str | None = None
+    cuda: str | None = None
 
 
 def _wheel(name: str, found: Mapping[str, Any] | None, planned: Mapping[str, Any] | None) -> Finding:
@@ -70,12 +72,19 @@ def _lacking_for_extras(requirement: Requirement, packages: Packages, markers: M
 
 def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]:
     problems: dict[str, str | None] = {}
+    ways_out: dict[str, str] = {}
     held, versions = found["holdings"], found["versions"]
     for requirement in applying(lines, found["markers"]):
         name = canonical(requirement.name)
         problems.setdefault(name, None)
+        flaws = found["flaws"].get(name, {})
         if name not in versions:
             problems[name] = f"{name} is listed, and is not installed."
+        elif flaws.get("is_damaged"):
+            problems[name] = f"{name} is listed, and has lost files."
+        elif flaws.get("hidden_by") and not is_met(requirement, versions):
+            problems[name] = f"{name} {versions[name]['version']} in {flaws['hidden_by']} hides the environment's."
+            ways_out[name] = "Remove that copy, or take its folder off PYTHONPATH."
         elif not is_met(requirement, versions):
             problems[name] = f"{name}{requirement.specifier} is listed, and {versions[name]['version']} is installed."
         elif lacking := _lacking_for_extras(requirement, versions, found["markers"]):
@@ -85,7 +94,7 @@ def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]
         elif requirement.url and held and held["addresses"].get(name) != requirement.url:
             problems[name] = f"The installed {name} is not the one from {requirement.url}."
     for name, problem in problems.items():
-        reason = f"{problem} {_RUN_AGAIN}" if problem else versions[name]["version"]
+        reason = f"{problem} {ways_out.get(name, _RUN_AGAIN)}" if problem else versions[name]["version"]
         yield Finding(f"listed_{name}", "failed" if problem else "passed", reason)
 
 
@@ -97,6 +106,8 @@ def _login(login: Mapping[str, Any], path: str, activate: bool | str) -> Finding
             return Finding("login", "failed", f"{reason} {_RUN_AGAIN}")
         way_out = "Take it off the PATH in your start-up files, or set jetson_pytorch_activate: false."
         return Finding("login", "failed" if activate is True else "warning", f"{reason} {way_out}")
+    if activate is False and login["is_ours"] and login["was_activated"]:
+        return Finding("login", "failed", f"jetson_pytorch_activate is false, and {path} is active. {_RUN_AGAIN}")
     if login["other_cuda"]:
         has, planned = login["other_cuda"]
         return Finding("login", "warning", f"After a login, CUDA_HOME is {has or 'not set'}, and not {planned}")
@@ -116,6 +127,8 @@ def _system_packages(held: Mapping[str, Any]) -> Iterator[Finding]:
 
 
 def _environment(held: Mapping[str, Any], wishes: Wishes, listed: Sequence[str]) -> Iterator[Finding]:
+    if held["is_cut_off"]:
+        yield Finding("last_change", "failed", f"A change was cut off before it was checked. {_RUN_AGAIN}")
     for name in dict.fromkeys([*held["wheels"], *wishes.planned]):
         yield _wheel(name, held["wheels"].get(name), wishes.planned.get(name))
     if (built := len(held["wheels"].keys() - set(PAIR))) < wishes.extensions:
@@ -144,8 +157,21 @@ def _service(health: Mapping[str, Any]) -> Finding:
     return Finding("service", "skipped", f"{health['name']} is {health['state']}, so only its Python was checked")
 
 
-def conformity(found: Mapping[str, Any], wishes: Wishes) -> list[Finding]:
-    held, findings = found["holdings"], []
+def _platform(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str]) -> Iterator[Finding]:
+    python, wanted = found["markers"].get("python_version"), found["wanted_python"]
+    if wishes.python and found["holdings"] and python != wanted:
+        what = f"is Python {wanted}" if wanted else "does not start"
+        reason = f"jetson_pytorch_python ({wishes.python}) {what}, and the environment runs {python}."
+        yield Finding(
+            "python_version", "failed", f"{reason} Correct it, or run site.yml with a new jetson_pytorch_venv."
+        )
+    if wishes.cuda and wishes.cuda not in toolkits:
+        reason = f"jetson_cuda_version is {wishes.cuda}, and the board has {', '.join(toolkits) or 'no toolkit'}."
+        yield Finding("cuda_version", "failed", f"{reason} {_RUN_AGAIN}")
+
+
+def conformity(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str]) -> list[Finding]:
+    held, findings = found["holdings"], list(_platform(found, wishes, toolkits))
     if wishes.version:
         torch = held["wheels"].get("torch", {}) if held else {}
         findings.append(_version(torch.get("version") or found["computed"]["torch"]["version"], wishes.version))

@@ -18,7 +18,15 @@ def wishes_of(action: BoardAction) -> Wishes:
     is_this_runs = action.variables.get("__jetson_rehearses") and earlier.get("key") == key and not earlier["refusal"]
     plan = earlier["plan"] if is_this_runs else {"keep": {}, "install": {}}
     planned = {**{name: {"version": version} for name, version in plan["keep"].items()}, **plan["install"]}
-    return Wishes(settings.version, settings.packages, settings.activate, planned, len(settings.extensions))
+    return Wishes(
+        version=settings.version,
+        requirements=[*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
+        activate=settings.activate,
+        planned=planned,
+        extensions=len(settings.extensions),
+        python=settings.python,
+        cuda=settings.cuda_version,
+    )
 
 
 def examine(
@@ -36,6 +44,7 @@ def examine(
         "packages": settings.verify_packages,
         "checks": [*settings.verify_checks, "import_torchvision", *proof_of_gpu] if settings.verify_checks else [],
         "requirements": list(wishes.requirements) if wishes else [],
+        "wanted_python": wishes.python if wishes else None,
         "compares": wishes is not None,
         "import_first": settings.verify_import_first,
         "timeout": settings.verify_timeout,

@@ -41,6 +41,8 @@ def point_to_use(
     if goes_earlier:
         return oldest_first[-1], ""
     further = f"To go back to its own restore point all the same, add -e {EARLIER}=true."
+    if all("torch" not in point["versions"] for point in points.values()):
+        return None, f"Going back would remove torch, which came with the last change, so it stays as it is. {further}"
     if not _is_part_of_the_last(own, fleet) or _still_awaits(wanted, venv):
         return None, f"The last upgrade did not reach this board, so it stays as it is. {further}"
     for name in (PACKAGES, PREVIOUS):

@@ -73,16 +73,18 @@ class Upgrade:
         return ["Checks fail that passed before this change.", *lines] if lines else []
 
     def _broken_imports(self) -> list[str]:
-        """Where there are none, the change is accepted."""
         answer = self.action.run_module("_restore", plan=self.plan, step="accept", timeout=self.settings.verify_timeout)
         lines = [f"{name} no longer imports: {problem}" for name, problem in answer["broken"].items()][:_MOST_NAMED]
         way_out = "In jetson_pytorch_packages, name versions that work together, or uninstall what you no longer need."
         return [*lines, CV2_WAY_OUT if "cv2" in answer["broken"] else way_out] if lines else []
 
-    def judge(self, passed_before: Sequence[str]) -> None:
+    def problems(self, passed_before: Sequence[str]) -> list[str]:
+        """Where there are none, the change is accepted."""
         try:
-            problems = (self._worse_checks(passed_before) if passed_before else []) or self._broken_imports()
+            return (self._worse_checks(passed_before) if passed_before else []) or self._broken_imports()
         except Refusal as refusal:
-            problems = [f"The change could not be checked: {refusal}"]
-        if problems:
+            return [f"The change could not be checked: {refusal}"]
+
+    def judge(self, passed_before: Sequence[str]) -> None:
+        if problems := self.problems(passed_before):
             raise self.undone_for("\n".join(problems))

@@ -19,6 +19,7 @@ _IS_BROKEN = re.compile(
     r"|it (exited|was killed)|RuntimeError.*([Tt]orch|[Vv]ersion|operator|compiled)",
     re.DOTALL,
 )
+_LACKS_A_DISPLAY = re.compile(r"(?i:\b(open|connect to|no|bad) (the )?(X )?display\b)|\bDISPLAY\b")
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Examination:
         is_absent, looked_closer = tried["status"] == "missing", self._checks.get(check, {})
         alarm = "failed" if name in PAIR and not is_absent else self._alarm_for(name)
         error = tried["error"] or ""
-        if name in self.found["listed"] and _IS_BROKEN.match(error) and "display" not in error.lower():
+        if name in self.found["listed"] and _IS_BROKEN.match(error) and not _LACKS_A_DISPLAY.search(error):
             alarm = "failed"
         if name in self.found["working_in_a_shell"]:
             reason += "\nIt does import for the same user outside the service."
@@ -133,7 +134,7 @@ class Examination:
             *(each for each in packages if each.name not in computed),
             self._cuda_build(),
             *computed.values(),
-            *(conformity(self.found, self.wishes) if self.wishes else []),
+            *(conformity(self.found, self.wishes, self.facts["cuda"]["toolkits"]) if self.wishes else []),
             *board,
         ]
 

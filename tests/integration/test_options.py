@@ -155,7 +155,7 @@ def test_a_hand_built_environment_keeps_its_torch(start, tmp_path):
 
 def test_another_python_beside_ros(start, tmp_path):
     board, other = start("orin"), start("xavier")
-    other.root("mv /opt/python/withheld/* /opt/python/lib/python3.8/; tar -cf /tmp/python.tar -C /opt python")
+    other.root("cp -a /opt/python/withheld/* /opt/python/lib/python3.8/ && tar -cf /tmp/python.tar -C /opt python")
     podman("cp", f"{other.container}:/tmp/python.tar", tmp_path)
     podman("cp", tmp_path / "python.tar", f"{board.container}:/tmp/")
     board.root("mkdir -p /opt/ros/humble /opt/other; tar -xf /tmp/python.tar -C /opt/other")

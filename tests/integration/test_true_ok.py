@@ -4,7 +4,7 @@ import pytest
 
 from tests.boards import BUILD, podman
 from tests.boards.wheels import make_wheel
-from tests.integration.installed import INDEX
+from tests.integration.installed import INDEX, SITE
 from tests.plays import VENV, play
 
 pytest_plugins = ["tests.integration.installed"]
@@ -122,6 +122,21 @@ def test_a_new_package_that_breaks_torch_without_being_its_dependency_is_undone(
     owner.board.write({f"{INDEX}/{wheel.name}": wheel.read_bytes()})
     assert "torch no longer imports" in owner.site(packages=["rover_hook"]).failures["board"]
     assert owner.version_of() == "2.3.0"
+
+
+@pytest.mark.slow
+def test_a_listed_package_that_has_lost_files_or_is_hidden_fails_with_its_own_cause(owner):
+    wishes = {"packages": ["rover_web==3", "rover_arm"]}
+    owner.site(**wishes).succeeded()
+    owner.board.ssh(f"rm {SITE}/rover_arm/__init__.py; echo 'export PYTHONPATH=~/old' >> .profile")
+    owner.pip("install --no-deps --target old rover_web==1 --no-index --find-links " + INDEX)
+
+    failure = owner.run("verify.yml", **wishes, jetson_pytorch_python="python3").failures["board"]
+    assert "rover-arm is listed, and has lost files" in failure
+    assert "rover-web 1 in /home/jetson/old hides the environment's" in failure
+
+    owner.board.ssh("rm -r old")
+    owner.site(**wishes, jetson_pytorch_python="python3").succeeded()
 
 
 def test_a_failed_service_and_an_environment_that_is_gone_fail(owner):

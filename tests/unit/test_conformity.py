@@ -9,10 +9,29 @@ WHEEL = {"is_there": True, "is_as_left": True, "was_swapped": False, "version": 
 HELD = {"path": "/v", "requirements": [], "addresses": {}, "different": {}, "missing_guards": [], "login": None}
 
 
-def failures(wishes, wheels=("torch", "torchvision"), **versions):
-    held = {**HELD, "lost": {}, "wheels": dict.fromkeys(wheels, WHEEL)}
-    found = {"holdings": held, "versions": versions, "markers": {"python_version": "3.10"}, "service": None}
-    return {each.name: each.reason for each in conformity(found, wishes) if each.status == "failed"}
+def failures(wishes, wheels=("torch", "torchvision"), held=(), found=(), **versions):
+    held = {**HELD, "lost": {}, "is_cut_off": False, "wheels": dict.fromkeys(wheels, WHEEL), **dict(held)}
+    usual = {"markers": {"python_version": "3.10"}, "service": None, "flaws": {}, "wanted_python": "3.10"}
+    found = {"holdings": held, "versions": versions, **usual, **dict(found)}
+    return {each.name: each.reason for each in conformity(found, wishes, ["12.6"]) if each.status == "failed"}
+
+
+ACTIVE = {"login": {"is_ours": True, "was_activated": True, "other_cuda": None, "python": "/v/bin/python3"}}
+
+
+@pytest.mark.parametrize(
+    ("wishes", "seen", "failed"),
+    [
+        (Wishes(python="python3.10", cuda="12.6", activate=True), {"held": ACTIVE}, []),
+        (Wishes(python="python3.12"), {"found": {"wanted_python": "3.12"}}, ["python_version"]),
+        (Wishes(python="python4"), {"found": {"wanted_python": None}}, ["python_version"]),
+        (Wishes(cuda="12.4"), {}, ["cuda_version"]),
+        (Wishes(activate=False), {"held": ACTIVE}, ["login"]),
+        (Wishes(), {"held": {"is_cut_off": True}}, ["last_change"]),
+    ],
+)
+def test_a_board_that_differs_from_its_variables_fails(wishes, seen, failed):
+    assert list(failures(wishes, **seen)) == failed
 
 
 def test_a_listed_extra_needs_its_packages():
@@ -32,6 +51,9 @@ def test_an_extension_that_was_never_built_fails():
     [
         ("RuntimeError: Detected that PyTorch and TorchAudio were compiled with different CUDA versions", "failed"),
         ("RuntimeError: operator torchvision::nms does not exist", "failed"),
+        ("ModuleNotFoundError: No module named 'extra.display'", "failed"),
+        ("ImportError: libdisplay.so.1: cannot open shared object file", "failed"),
+        ("ImportError: failed to acquire X connection: Bad display name", "warning"),
         ("RuntimeError: No camera is connected", "warning"),
     ],
 )

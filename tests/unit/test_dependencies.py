@@ -103,7 +103,9 @@ OTHER_GROUP, NEXT_DAY = {**NEW, "wish": "2.1"}, {**NEW, "run": "c", "at": 3}
     ],
 )
 def test_a_rollback_undoes_the_fleets_last_change_only(own, points, fleet, goes_earlier, used):
-    points = {name: {"change": change, "is_restoring": False, "versions": {}} for name, change in points.items()}
+    points = {
+        name: {"change": change, "is_restoring": False, "versions": {"torch": "2"}} for name, change in points.items()
+    }
     venv = {"path": "/v", "restore_points": points, "state": {"last_change": own}, "packages": {}}
     point, note = point_to_use(venv, fleet, goes_earlier, None)
     assert (point, "stays as it is" in note) == (used, used is None)
@@ -123,3 +125,10 @@ def test_a_board_that_still_awaits_the_upgrade_stays_although_the_others_are_off
     points = {"previous": {"change": OLD, "is_restoring": False, "versions": {"torch": had}}}
     venv = {"restore_points": points, "state": {"last_change": OLD}, "packages": {"torch": {"version": has}}}
     assert point_to_use({"path": "/v", **venv}, [OLD], False, Version(wanted))[0] == used
+
+
+def test_a_first_install_is_undone_only_on_request():
+    points = {"packages": {"change": NEW, "is_restoring": False, "versions": {}}}
+    venv = {"path": "/v", "restore_points": points, "state": {}, "packages": {}}
+    assert "Going back would remove torch" in point_to_use(venv, [], False, None)[1]
+    assert point_to_use(venv, [], True, None)[0] == "packages"

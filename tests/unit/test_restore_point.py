@@ -1,6 +1,8 @@
 import itertools
 import os
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
@@ -46,7 +48,7 @@ def upgraded(venv):
     install(venv, "nvidia_old", "1", "nvidia/old/lib.so")
     install(venv, "numpy", "1", "numpy/__init__.py")
     before = contents(venv)
-    point(venv).make(TOUCHED, {"passed": []})
+    point(venv).make(TOUCHED, {"passed": [], "coming": {"torch": "2", "nvidia-new": "2", "helper": "2"}})
     for name in ("torch", "nvidia_old"):
         uninstall(venv, name)
     install(venv, "torch", "2", "torch/__init__.py", "torch/new.py", "functorch/a.py", "../../../bin/torchrun")
@@ -157,3 +159,35 @@ def test_a_torch_of_the_same_version_that_the_user_installed_since_is_not_lost(t
     write_tree(tmp_path / SITE, {"torch-2.dist-info/direct_url.json": '{"url": "file:///home/me/torch-2.whl"}'})
     with pytest.raises(Refusal, match="torch 2 was installed after the upgrade"):
         point(tmp_path, PREVIOUS).restore(point(tmp_path, PREVIOUS).read())
+
+
+@pytest.mark.parametrize("lost", ["torch/old.py", "torch-1.dist-info", "."])
+def test_a_point_that_has_lost_files_is_refused_and_the_newer_packages_stay(tmp_path, lost):
+    upgraded(tmp_path)
+    point(tmp_path).promote(point(tmp_path).read())
+    newer, previous = contents(tmp_path), point(tmp_path, PREVIOUS)
+    Path(previous.folder, "files", SITE, lost).rename(tmp_path / "lost")
+    with pytest.raises(Refusal, match=r"copy of torch is damaged\. Delete the folder"):
+        previous.restore(previous.read())
+    assert contents(tmp_path) == newer
+
+
+def test_what_the_user_did_after_a_run_was_cut_off_survives(tmp_path):
+    before = upgraded(tmp_path)
+    uninstall(tmp_path, "helper")
+    install(tmp_path, "helper", "7", "helper.py")
+    write_tree(tmp_path / SITE, {"torch/mine.pt": "mine", "local-1.dist-info/METADATA": "Version: 1\n"})
+    theirs = {path: text for path, text in contents(tmp_path).items() if re.search("helper|mine|local", path)}
+    write_tree(tmp_path / SITE, {"torch/~ib/put_aside_by_pip.so": ""})
+
+    point(tmp_path).restore(point(tmp_path).read())
+
+    assert contents(tmp_path) == {**before, **theirs}
+
+
+def test_a_torch_that_the_user_installed_after_a_run_was_cut_off_is_not_lost(tmp_path):
+    upgraded(tmp_path)
+    uninstall(tmp_path, "torch")
+    install(tmp_path, "torch", "7", "torch/__init__.py")
+    with pytest.raises(Refusal, match="To keep it, delete the folder"):
+        point(tmp_path).restore(point(tmp_path).read())
