@@ -37,7 +37,8 @@ class ActionModule(BoardAction):
             return None
         finally:
             self._task.check_mode = check_mode
-            self.result = {"changed": False}
+            self.result.clear()  # What a simulation would change is no change of this task's.
+            self.result["changed"] = False
 
     def _reserve(self, earlier: dict[str, Any], apt: dict[str, Any], own: list[dict[str, Any]]) -> int:
         """What the swap file must leave free, on a board where all of it fits."""

@@ -243,7 +243,7 @@ class RestorePoint:
         """The old records for the packages that come back, and today's for those that stay."""
         old, now, names = checked_state(point["state"]) or empty_state(), self.environment.state, point["packages"]
         state = dict(old)
-        state.update({key: now[key] for key in ("owned", "trial", "last_change") if key in now})
+        state.update({key: now[key] for key in ("owned", "trial", "last_change", "skipped") if key in now})
         if self.name == PENDING:
             return state
         for key in ("packages", "kept", "installed"):

@@ -64,6 +64,8 @@ class Target:
         plan, account = self.plan, self.account
         found = run_probe(SYSTEM_PYTHON, _probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
         self.has_other_torch = not found or found["has_torch"]
+        if not self._sees_jetpack:
+            self._look_at_other_python()
         if not (found and self._sees_jetpack):
             return
         uses_cv2, has_numpy = (
@@ -76,8 +78,20 @@ class Target:
         if uses_cv2:
             self.opencv = OpenCV(found["cv2_folder"], leading(cv2, 3) or None, numbers(numpy) < (2,))
         if has_numpy:
-            wishes = (plan["python"]["version"], plan["requirements"], plan["recipe"]["constraints"])
-            self.defaults = science_defaults(numpy, found["present"], *wishes)
+            self._protect_science(numpy, found["present"])
+
+    def _look_at_other_python(self) -> None:
+        """The environment sees that Python's own packages, in place of JetPack's."""
+        python, account = self.plan["python"]["base_executable"], self.account
+        found = run_probe(python, _probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
+        if found and "numpy" in found["present"]:
+            versions = run_probe(python, _probes.system_versions, ["numpy"], account=account).answer or {}
+            if "numpy" in versions:
+                self._protect_science(versions["numpy"], found["present"])
+
+    def _protect_science(self, numpy: str, present: List[str]) -> None:
+        wishes = (self.plan["python"]["version"], self.plan["requirements"], self.plan["recipe"]["constraints"])
+        self.defaults = science_defaults(numpy, present, *wishes)
 
     def _all_listed(self) -> List[str]:
         """A stored set is known by all of them, also by those whose marker rules this board out."""

@@ -45,7 +45,7 @@ def test_the_users_own_environment_keeps_its_pins_and_gets_its_packages_back(own
     owner.board.ssh(
         f"/usr/bin/python3 -m venv --without-pip {venv} && cp -r {SITE}/pip {SITE}/pip-* {venv}/lib/*/site-packages"
     )
-    owner.board.ssh(f"{venv}/bin/python -m pip install --no-deps rover_web==1")
+    owner.board.ssh(f"{venv}/bin/python -m pip install rover_web==1")
     owner.board.ssh("echo 'rover_core==1  # tested' > pins.txt")
     owner.board.ssh(f"{venv}/bin/python -m pip config --site set global.constraint ~/pins.txt")
 
