@@ -15,6 +15,8 @@ from ._tools import run_tool, try_tool
 ENVIRONMENT_FILE = "/etc/jetson/cuda.env"
 # Sorts before the toolkits' own 000_cuda.conf in any locale, so that the chosen toolkit wins a shared soname.
 LOADER_FILE = "/etc/ld.so.conf.d/000-0-edgeml-jetson.conf"
+# A later run may add any of these to a toolkit whose runtime the loader knows already.
+_ONE_OF_EACH_PACKAGE = ("libcudart", "libcufft", "libcurand", "libcusparse", "libnvToolsExt", "libcupti")
 
 
 def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit]:
@@ -28,9 +30,10 @@ def chosen_toolkit(version: Optional[str], check_mode: bool) -> Optional[Toolkit
 
 def _is_in_cache(folder: str) -> bool:
     """By what the cache holds. The times of files say nothing on a board whose clock starts at 1970."""
-    runtimes = {os.path.realpath(path) for path in glob.glob(f"{glob.escape(folder)}/libcudart.so.*")}
-    cached = re.findall(r"^\s*libcudart\.so.* => (.*)$", try_tool("ldconfig", "-p").output, re.MULTILINE)
-    return not runtimes or any(os.path.realpath(path) in runtimes for path in cached)
+    listed = re.findall(r" => (.*)$", try_tool("ldconfig", "-p").output, re.MULTILINE)
+    cached = set(map(os.path.realpath, listed))
+    libraries = [glob.glob(f"{glob.escape(folder)}/{name}.so.*") for name in _ONE_OF_EACH_PACKAGE]
+    return all(cached.intersection(map(os.path.realpath, files)) for files in libraries if files)
 
 
 def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:

@@ -39,6 +39,10 @@ def test_a_toolkit_that_does_not_fit_gives_way_to_its_runtime(start, tmp_path):
     board.ssh(f"{VENV}/bin/python -c 'import torch'")
     assert play("site.yml", hosts).succeeded().changes == []
 
+    board.root("dpkg --purge cuda-cupti-12-6 && ldconfig")
+    play("site.yml", hosts).succeeded()
+    board.ssh(f"{VENV}/bin/python -c 'import torch'")
+
 
 @pytest.mark.slow
 def test_a_xavier_compiles_the_torchvision_that_its_default_entry_lacks(tmp_path, origin):
