@@ -9,7 +9,7 @@ from ._changes import Changes
 from ._distributions import PAIR, is_whole, recorded_files, wheel_identity
 from ._errors import Refusal
 from ._guard import OPENCV_PACKAGES
-from ._import_watch import at_stake, modules_of, watched_imports
+from ._import_watch import SYSTEM_IMPORTS, SYSTEM_SCIENCE, at_stake, modules_of, watched_imports
 from ._inventory import dependants, described, python_view, visible
 from ._libraries import library_folders
 from ._restore_point import EDITED_FOLDER, LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
@@ -70,6 +70,9 @@ def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Seq
         if set(library_folders(environment)) != set(target.library_folders()):
             changing.append("torch")
     modules = at_stake(environment, changing, target.plan["requirements"], removed)
+    if target.plan["skipped_defaults"]:  # The run has warned that it cannot keep the system's packages working.
+        own = modules_of(environment, SYSTEM_SCIENCE)
+        modules = [module for module in modules if module not in SYSTEM_IMPORTS or module.split(".")[0] in own]
     imported = [name for name, problem in watched_imports(environment, modules, wish["timeout"]).items() if not problem]
     coming = dict(wheel_identity(os.path.basename(path)) for path in files)
     about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"], "coming": coming}

@@ -71,6 +71,8 @@ def test_a_board_a_store_a_lock_file_and_a_bundle_of_the_release(released, start
     assert works_with(lab) == older
 
     bundled = {**upgraded, "jetson_offline": True, "jetson_cache_dir": str(tmp_path / "bundle")}
-    assert left_out in offline_play("site.yml", field, cut_off(field), bundled, core=core).succeeded().text
+    said = offline_play("site.yml", field, cut_off(field), bundled, core=core).succeeded().text
+    assert left_out in said
+    assert "imports in the system's Python, and not in" in said
     assert works_with(field) == newer
     assert (tmp_path / "jetson.lock").read_text() == locked
