@@ -173,7 +173,9 @@ def _module_of(path: str, files: Set[str]) -> str:
 def import_name(distribution: Distribution) -> Optional[str]:
     files, own = set(recorded_files(distribution)), distribution.name.replace("-", "_")
     declared = (read_text(os.path.join(_metadata_folder(distribution.folder), "top_level.txt")) or "").split()
-    recorded = [_module_of(path, files) for path in files if path.endswith((".py", ".so"))]
+    # A folder with a dot in its name cannot be imported. Wheels keep their libraries in one, such as pillow.libs.
+    code = [path for path in files if path.endswith((".py", ".so")) and "." not in os.path.dirname(path)]
+    recorded = [_module_of(path, files) for path in code]
     source = read_text(os.path.join(distribution.folder, "direct_url.json")) or ""
     for modules in (recorded, declared, [own] * bool(re.search(r'"editable":\s*true', source))):
         public = [name for name in modules if _PUBLIC_MODULE.fullmatch(name) and name.split(".")[0] not in _NO_PRODUCT]

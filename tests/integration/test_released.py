@@ -67,8 +67,8 @@ def test_a_board_a_store_a_lock_file_and_a_bundle_of_the_release(released, start
     assert (state["format"], "cuda" in state["recipe"]) == (2, False)
     assert [needs["cuda"] for needs in record["needs"].values()] == [cuda]
 
-    offline_play("rollback.yml", lab, pid, asked, core=core).succeeded()
-    assert works_with(lab) == older
+    said = offline_play("rollback.yml", lab, pid, asked, core=core).succeeded().text
+    assert works_with(lab) == older, said
 
     bundled = {**upgraded, "jetson_offline": True, "jetson_cache_dir": str(tmp_path / "bundle")}
     said = offline_play("site.yml", field, cut_off(field), bundled, core=core).succeeded().text

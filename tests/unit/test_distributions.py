@@ -24,6 +24,7 @@ def dist_info(name, *files, requires=(), **other_files):
         (dist_info("arm", "arm/__init__.py", "extra/__init__.py", "extra/a.py"), "arm"),
         (dist_info("my_robot", "my.pth", **{"direct_url.json": '{"dir_info": {"editable": true}}'}), "my_robot"),
         (dist_info("robot", "__editable___robot_finder.py", **{"top_level.txt": "rover\n"}), "rover"),
+        (dist_info("opencv_python", "cv2/__init__.py", "opencv_python.libs/libopenblas-r0.so"), "cv2"),
         (dist_info("fonts", "fonts/a.ttf"), None),
     ],
 )
