@@ -138,9 +138,9 @@ def test_a_nano_gets_its_interpreter_and_what_was_compiled_from_a_bundle(start, 
 
 def test_a_lock_file_made_afterwards_gives_another_controller_the_same_versions(start, tmp_path):
     first, second = start("orin"), start("orin")
-    make_wheel(tmp_path / "wheels", "six-98-py3-none-any.whl")
-    own = make_wheel(tmp_path / "wheels", "own-1-py3-none-any.whl", requires=["six"])
-    newer = make_wheel(tmp_path, "six-99-py3-none-any.whl")
+    make_wheel(tmp_path / "wheels", "edgeml_test_gear-98-py3-none-any.whl")
+    own = make_wheel(tmp_path / "wheels", "own-1-py3-none-any.whl", requires=["edgeml_test_gear"])
+    newer = make_wheel(tmp_path, "edgeml_test_gear-99-py3-none-any.whl")
     for board, more in ((first, []), (second, [newer])):
         board.write({f"/srv/wheels/{path.name}": path.read_bytes() for path in [*own.parent.iterdir(), *more]})
         board.root("echo 'find-links = /srv/wheels' >> /etc/pip.conf")
@@ -165,7 +165,10 @@ def test_a_lock_file_made_afterwards_gives_another_controller_the_same_versions(
         assert "without ipykernel" in refusal
         assert second.snapshot() == before
         play("site.yml", {"second": reach(second, **variables)}, "--tags=pytorch", variables=controller).succeeded()
-    assert second.ssh(f"{VENV}/bin/python -c 'import six; print(six.__version__)'").stdout == "98\n"
+    assert (
+        second.ssh(f"{VENV}/bin/python -c 'import edgeml_test_gear; print(edgeml_test_gear.__version__)'").stdout
+        == "98\n"
+    )
 
 
 def test_a_lock_file_made_afterwards_covers_the_users_own_environment(start, tmp_path):
