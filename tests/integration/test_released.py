@@ -67,6 +67,10 @@ def test_a_board_a_store_a_lock_file_and_a_bundle_of_the_release(released, start
     assert (state["format"], "cuda" in state["recipe"]) == (2, False)
     assert [needs["cuda"] for needs in record["needs"].values()] == [cuda]
 
+    if model == "nano":  # Its pip noted no hash for own, so that was installed again, which is the last change.
+        offline_play("rollback.yml", lab, pid, asked, core=core).succeeded()
+        assert works_with(lab) == newer
+        asked["jetson_rollback_earlier"] = True
     said = offline_play("rollback.yml", lab, pid, asked, core=core).succeeded().text
     assert works_with(lab) == older, said
 
