@@ -104,6 +104,12 @@ def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the
             "sed -i 's/^Version: 35.4.1-/Version: 35.1.0-/' /var/lib/dpkg/status;"
             f"ln -sf {MOUNT}/targets/x86_64-linux/lib/libcudart.so* /usr/local/cuda-11.4/lib64/"
         )
+        # JetPack 5 has gcc 9, and torch refuses Debian's 12 beside CUDA 11.4.
+        board.root(
+            "apt-get update && apt-get install --yes --no-install-recommends g++-11 &&"
+            "for name in gcc g++; do ln -sf /usr/bin/$name-11 /usr/bin/$name;"
+            "ln -sf /usr/bin/$name-11 /usr/bin/x86_64-linux-gnu-$name; done"
+        )
         # torch refuses an nvcc of another major release, and conda-forge has none before 12.
         as_11_4 = """[ "$1" != --version ] || exec echo 'Cuda compilation tools, release 11.4'\n"""
         board.write({"/usr/local/cuda-11.4/bin/nvcc": NVCC.replace("\n", f"\n{as_11_4}", 1)})
