@@ -25,7 +25,7 @@ def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc=
     }
 
 
-def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_use=None, **variables):
+def planner_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_use=None, **variables):
     """present maps a package to how it stands: ours, older, swapped, foreign or cut."""
     facts, present = facts or facts_of(), dict(present)
     records = {
@@ -62,6 +62,7 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
         "venv": {
             **venv,
             "pip": [],
+            "site_packages": "/v/site",
             "is_unsettled": False,
             "needs_repair": False,
             "in_use": in_use or {},
@@ -82,4 +83,8 @@ def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_us
     planner.learn_hashes(settings.store().known_hash)
     assert planner.pair.needs_probe() == (torch is not None)
     planner.knowledge.probe = torch and {"torch": torch, "torchvision": vision}
-    return plan_result(planner, "key")
+    return planner
+
+
+def plan_for(*arguments, **options):
+    return plan_result(planner_for(*arguments, **options), "key")
