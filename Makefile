@@ -17,7 +17,7 @@ export MOLECULE_GLOB := molecule/*/molecule.yml
 .PHONY: demo test test-full lint sanity unit integration scenario benchmark docs addresses lock clean host-tools
 
 demo: $(DEV)/.ready host-tools
-	python -m tests.boards.demo
+	python -m simulator.demo
 
 test: lint unit integration scenario
 
@@ -29,7 +29,7 @@ test-full: test
 	$(MAKE) scenario NAME=legacy
 	$(MAKE) scenario NAME=default CORE=core-2.16
 	$(MAKE) scenario NAME=default CORE=core-newest
-	tests/boards/install-host-tools chromium
+	simulator/install-host-tools chromium
 	pytest -m slow tests/integration
 	pytest tests/slow
 
@@ -47,11 +47,11 @@ unit: $(READY) host-tools
 	pytest tests/unit
 
 integration: $(READY) host-tools
-	python -m tests.boards build nano xavier orin
+	python -m simulator build nano xavier orin
 	pytest --numprocesses 2 --dist loadgroup -m 'not slow' tests/integration
 
 scenario: $(READY) host-tools
-	@[ $(NAME) != storage ] || tests/boards/install-host-tools qemu-system-x86
+	@[ $(NAME) != storage ] || simulator/install-host-tools qemu-system-x86
 	molecule test --scenario-name $(NAME)
 
 benchmark: $(DEV)/.ready host-tools
@@ -60,12 +60,12 @@ benchmark: $(DEV)/.ready host-tools
 	python -m benchmarks.comparison
 
 docs: $(DEV)/.ready
-	python -m tests.compatibility_page
-	python -m tests.troubleshooting_page
-	python -m tests.variables_page
+	python -m tools.pages.compatibility
+	python -m tools.pages.troubleshooting
+	python -m tools.pages.variables
 
 addresses: $(DEV)/.ready
-	python -m tests.addresses $(MAP)
+	python -m tools.addresses $(MAP)
 
 lock: $(TOOLS)/.ready
 	for pair in tools:3.10 dev:3.12 core-2.16:3.12 core-newest:3.13; do \
@@ -75,20 +75,20 @@ lock: $(TOOLS)/.ready
 	done
 
 clean:
-	if [ -e $(DEV)/.ready ] && command -v podman >/dev/null; then python -m tests.boards purge; fi
+	if [ -e $(DEV)/.ready ] && command -v podman >/dev/null; then python -m simulator purge; fi
 	rm -rf build
 
 host-tools:
-	@tests/boards/install-host-tools
+	@simulator/install-host-tools
 
 $(TOOLS)/.ready: tests/requirements/tools.txt
-	@python3 -c 'import ensurepip' 2>/dev/null || tests/boards/install-host-tools python3-venv
+	@python3 -c 'import ensurepip' 2>/dev/null || simulator/install-host-tools python3-venv
 	python3 -m venv --clear $(TOOLS)
 	$(TOOLS)/bin/pip install --quiet --require-hashes --requirement $<
 	touch $@
 
-build/python/%/.ready: tests/boards/pythons.py | $(TOOLS)/.ready
-	$(TOOLS)/bin/python tests/boards/pythons.py $* $(@D)
+build/python/%/.ready: simulator/downloads/pythons.py | $(TOOLS)/.ready
+	$(TOOLS)/bin/python simulator/downloads/pythons.py $* $(@D)
 	touch $@
 
 $(DEV)/.ready build/venv/core-2.16/.ready: build/python/3.12/.ready

@@ -29,4 +29,6 @@ build_ignore:
   - jetsons
   - molecule
   - pyproject.toml
+  - simulator
   - tests
+  - tools

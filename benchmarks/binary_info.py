@@ -9,8 +9,8 @@ import time
 import zipfile
 from pathlib import Path
 
-from tests.boards import BUILD, PROJECT, run
-from tests.cuda_tools import THORS_TORCH, real_wheel
+from simulator import BUILD, PROJECT, run
+from simulator.downloads.cuda_tools import THORS_TORCH, real_wheel
 
 RUNS = 5
 TARGET_SECONDS, TARGET_MEGABYTES = 2, 100

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.measuring import seconds, spread, usage
 from benchmarks.uplink import uplink
-from tests.boards import BUILD, PROJECT, podman, run, write_tree
-from tests.boards.board import Board, login
-from tests.boards.wheels import sha256
+from simulator import BUILD, PROJECT, podman, run, write_tree
+from simulator.board import Board, login
+from simulator.stand_ins.wheels import sha256
 
 BITS_PER_SECOND = 50_000_000
 RERUNS, FLEET = 9, 4

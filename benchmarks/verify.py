@@ -3,9 +3,9 @@
 import statistics
 
 from benchmarks.measuring import seconds
-from tests.boards import BUILD, run
-from tests.boards.board import Board
-from tests.boards.demo import COMMAND, owners_checkout
+from simulator import BUILD, run
+from simulator.board import Board
+from simulator.demo import COMMAND, owners_checkout
 
 ROUNDS = 5
 

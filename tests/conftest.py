@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from tests.origin import serve
+from simulator.origin import serve
 
 # So that a run which is told to stop still removes its containers, loop devices and swap.
 signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,5 +1,5 @@
 ---
-# The boards that "python -m tests.boards up" starts.
+# The boards that "python -m simulator up" starts.
 jetsons:
   hosts:
     xavier:

@@ -5,6 +5,6 @@
   tasks:
     - name: Start the healthy board
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.breakages, up]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.breakages, up]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

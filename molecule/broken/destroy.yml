@@ -5,6 +5,6 @@
   tasks:
     - name: Remove the boards
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.breakages, down]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.breakages, down]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

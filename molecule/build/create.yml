@@ -5,6 +5,6 @@
   tasks:
     - name: Start the boards
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.build_fleet, up]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.build_fleet, up]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

@@ -8,6 +8,7 @@ ansible:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/simulated
         - --diff
   env:
+    FLEET: simulator
     PATH: ${MOLECULE_PROJECT_DIRECTORY}/build/venv/${CORE:-dev}/bin:${PATH}
     ANSIBLE_DEPRECATION_WARNINGS: "true"
     ANSIBLE_LOG_PATH: ${MOLECULE_EPHEMERAL_DIRECTORY}/ansible.log
@@ -16,6 +17,8 @@ ansible:
     ANSIBLE_PIPELINING: "true"
     ANSIBLE_PYTHON_INTERPRETER: auto_silent
   playbooks:
+    create: ../create.yml
+    destroy: ../destroy.yml
     converge: ../../site.yml
 prerun: false
 verifier:

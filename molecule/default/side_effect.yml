@@ -5,7 +5,7 @@
   tasks:
     - name: Make sure that check mode changed nothing
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards, unchanged]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator, unchanged]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: false
 

@@ -5,6 +5,6 @@
   tasks:
     - name: Start the boards
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.legacy, up]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.legacy, up]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

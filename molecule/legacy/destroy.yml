@@ -5,6 +5,6 @@
   tasks:
     - name: Remove the boards
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.legacy, down]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.legacy, down]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

@@ -7,11 +7,14 @@ ansible:
       ansible_playbook:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/legacy/inventory
   env:
+    FLEET: simulator.fleets.legacy
     PATH: ${MOLECULE_PROJECT_DIRECTORY}/build/venv/core-newest/bin:${PATH}
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
     ANSIBLE_INJECT_FACT_VARS: "false"
     ANSIBLE_PIPELINING: "true"
   playbooks:
+    create: ../create.yml
+    destroy: ../destroy.yml
     converge: ../../site.yml
 prerun: false
 verifier:

@@ -5,6 +5,6 @@
   tasks:
     - name: Remove the machine
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.machine, down]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.machine, down]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

@@ -8,11 +8,14 @@ ansible:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/storage/inventory
         - --diff
   env:
+    FLEET: simulator.fleets.machine
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/collections
     ANSIBLE_INJECT_FACT_VARS: "false"
     ANSIBLE_PIPELINING: "true"
     ANSIBLE_PYTHON_INTERPRETER: auto_silent
   playbooks:
+    create: ../create.yml
+    destroy: ../destroy.yml
     converge: ../../site.yml
 prerun: false
 verifier:

@@ -22,6 +22,6 @@
   tasks:
     - name: Put a blank drive in
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, tests.boards.machine, add_drive]
+        argv: ["{{ ansible_playbook_python }}", -m, simulator.fleets.machine, add_drive]
         chdir: "{{ playbook_dir }}/../.."
       changed_when: true

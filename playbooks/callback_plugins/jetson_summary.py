@@ -13,19 +13,19 @@ from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback import CallbackBase
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._election import announcements
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._findings import Finding
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import fleet_report, problems
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import (
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.values import plain
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.election import announcements
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.fleet import fleet_report, problems
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.ssh_output import last_words
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.table import (
     PLAN_COLUMNS,
     RESULT_COLUMNS,
     Row,
     printable,
     render,
 )
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._ssh_output import last_words
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._values import plain
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.findings import Finding
 
 _RESULTS = {"passed": "ok", "warning": "ok, with warnings", "not_checked": "not checked"}
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from ansible.plugins.loader import vars_loader
 from ansible.plugins.vars import BaseVarsPlugin
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._project import project_folder
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible.project import project_folder
 
 _PLAYBOOKS = Path(__file__).resolve().parents[1]
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ..module_utils._detect import SYSTEM_PYTHON
-from ..module_utils._errors import Refusal
-from ..plugin_utils import _board_python as board_python
-from ..plugin_utils import _private_python as private_python
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._carrier import put
+from ..module_utils._base.errors import Refusal
+from ..module_utils._facts.detect import SYSTEM_PYTHON
+from ..plugin_utils._ansible import board_python
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._catalog import private_python
+from ..plugin_utils._run.carrier import put
 
 SPARE_KIB = 30 * 1024  # For bytecode, and so that no card is filled to the brim.
 

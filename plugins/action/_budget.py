@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..module_utils._swap_scan import Swap
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._apt_bundle import ensure_apt
-from ..plugin_utils._budget import needs, refuse_lack_of_memory, refuse_shortfall, reserve_beside, room_after_swap
-from ..plugin_utils._cuda_plan import with_runtime_alone
-from ..plugin_utils._election import elect, pending_builds
-from ..plugin_utils._plan_result import handed_on
+from ..module_utils._base.errors import Refusal
+from ..module_utils._swap.scan import Swap
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._plan.budget import needs, refuse_lack_of_memory, refuse_shortfall, reserve_beside, room_after_swap
+from ..plugin_utils._plan.cuda import with_runtime_alone
+from ..plugin_utils._plan.election import elect, pending_builds
+from ..plugin_utils._run.apt_bundle import ensure_apt
+from ..plugin_utils._run.plan_result import handed_on
 
 
 class ActionModule(BoardAction):

@@ -8,19 +8,19 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ..module_utils._errors import Refusal
-from ..module_utils._hashes import file_sha256
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._build_inspection import inspect_result
-from ..plugin_utils._build_plan import environment_plan, job, place_of
-from ..plugin_utils._carrier import fetch
-from ..plugin_utils._election import elect, pending_builds
-from ..plugin_utils._explain import explain
-from ..plugin_utils._installer import Installer
-from ..plugin_utils._knowledge import Knowledge
-from ..plugin_utils._plan_result import handed_on, plan_result
-from ..plugin_utils._planner import Planner
-from ..plugin_utils._values import plain
+from ..module_utils._base.errors import Refusal
+from ..module_utils._base.hashes import file_sha256
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._builds.inspection import inspect_result
+from ..plugin_utils._catalog.values import plain
+from ..plugin_utils._plan.election import elect, pending_builds
+from ..plugin_utils._plan.job import environment_plan, job, place_of
+from ..plugin_utils._plan.knowledge import Knowledge
+from ..plugin_utils._plan.planner import Planner
+from ..plugin_utils._run.carrier import fetch
+from ..plugin_utils._run.installer import Installer
+from ..plugin_utils._run.plan_result import handed_on, plan_result
+from ..plugin_utils._verdict.explain import explain
 
 _POLL_SECONDS = 20
 _QUIET_SECONDS = 300

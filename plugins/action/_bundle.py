@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..module_utils._wheel_size import megabytes
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._bundle import Bundler
-from ..plugin_utils._fetching import fresh_planners
-from ..plugin_utils._knowledge import Knowledge
-from ..plugin_utils._plan_result import plan_result
-from ..plugin_utils._planner import Planner
-from ..plugin_utils._store import Store
+from ..module_utils._base.errors import Refusal
+from ..module_utils._formats.wheel_size import megabytes
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._plan.knowledge import Knowledge
+from ..plugin_utils._plan.planner import Planner
+from ..plugin_utils._run.bundle import Bundler
+from ..plugin_utils._run.fetching import fresh_planners
+from ..plugin_utils._run.plan_result import plan_result
+from ..plugin_utils._store.store import Store
 
 
 class ActionModule(BoardAction):

@@ -5,11 +5,11 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._fleet import fleet_report, problems
-from ..plugin_utils._report import problem_text
-from ..plugin_utils._report_files import write_report
-from ..plugin_utils._values import plain
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._catalog.values import plain
+from ..plugin_utils._report.files import write_report
+from ..plugin_utils._report.fleet import fleet_report, problems
+from ..plugin_utils._report.table import problem_text
 
 
 def _record(variables: Mapping[str, Any]) -> dict[str, Any]:

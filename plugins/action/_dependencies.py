@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._dependencies import defaults_in, dependency_kind, refuse_conflicts, unmet_by
-from ..plugin_utils._lock_file import TO_UPDATE
-from ..plugin_utils._plan_result import handed_on
-from ..plugin_utils._records import Files
-from ..plugin_utils._store import Store, digest_of
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._plan.dependencies import defaults_in, dependency_kind, refuse_conflicts, unmet_by
+from ..plugin_utils._run.plan_result import handed_on
+from ..plugin_utils._store.lock_file import TO_UPDATE
+from ..plugin_utils._store.records import Files
+from ..plugin_utils._store.store import Store, digest_of
 
 _PATIENCE_SECONDS = 20
 

@@ -3,14 +3,14 @@
 from concurrent.futures import wait
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._background import in_background
-from ..plugin_utils._fetching import Fetched, Fetcher, fresh_planners
-from ..plugin_utils._knowledge import Knowledge
-from ..plugin_utils._lock_file import LockFile
-from ..plugin_utils._plan_result import plan_result
-from ..plugin_utils._planner import Planner
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._plan.knowledge import Knowledge
+from ..plugin_utils._plan.planner import Planner
+from ..plugin_utils._run.background import in_background
+from ..plugin_utils._run.fetching import Fetched, Fetcher, fresh_planners
+from ..plugin_utils._run.plan_result import plan_result
+from ..plugin_utils._store.lock_file import LockFile
 
 LONG_FETCH_SECONDS = 3
 

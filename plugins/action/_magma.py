@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._apt_bundle import ensure_apt
-from ..plugin_utils._carrier import Carrier
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._run.apt_bundle import ensure_apt
+from ..plugin_utils._run.carrier import Carrier
 
 
 class ActionModule(BoardAction):

@@ -3,8 +3,8 @@
 import uuid
 from typing import Any
 
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._play_variables import refuse_unheeded
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._settings.play_variables import refuse_unheeded
 
 
 class ActionModule(BoardAction):

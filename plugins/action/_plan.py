@@ -6,16 +6,16 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._fetching import Fetcher
-from ..plugin_utils._knowledge import Knowledge, require_jetson
-from ..plugin_utils._plan_result import handed_on, plan_result
-from ..plugin_utils._plan_text import board_cells
-from ..plugin_utils._planner import Planner
-from ..plugin_utils._private_python import refuse_for_torch
-from ..plugin_utils._settings import Settings
-from ..plugin_utils._values import plain
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._catalog.private_python import refuse_for_torch
+from ..plugin_utils._catalog.values import plain
+from ..plugin_utils._plan.knowledge import Knowledge, require_jetson
+from ..plugin_utils._plan.planner import Planner
+from ..plugin_utils._plan.text import board_cells
+from ..plugin_utils._run.fetching import Fetcher
+from ..plugin_utils._run.plan_result import handed_on, plan_result
+from ..plugin_utils._settings.read import Settings
 
 
 class ActionModule(BoardAction):

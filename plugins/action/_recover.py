@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..module_utils._restore_point import PENDING
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._upgrade import Upgrade
+from ..module_utils._environment.restore_point import PENDING
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._run.upgrade import Upgrade
 
 
 class ActionModule(BoardAction):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._plan_result import handed_on
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._run.plan_result import handed_on
 
 
 class ActionModule(BoardAction):

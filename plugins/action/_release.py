@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..plugin_utils._action import BoardAction
+from ..plugin_utils._ansible.action import BoardAction
 
 
 class ActionModule(BoardAction):

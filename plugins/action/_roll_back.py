@@ -3,15 +3,15 @@
 import shlex
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..module_utils._in_use import refuse_in_use
-from ..module_utils._restore_point import PENDING
-from ..plugin_utils import _values as values
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._dependencies import conflict_text
-from ..plugin_utils._going_back import EARLIER, Change, point_to_use
-from ..plugin_utils._requirements import conflicts
-from ..plugin_utils._upgrade import Upgrade
+from ..module_utils._base.errors import Refusal
+from ..module_utils._environment.in_use import refuse_in_use
+from ..module_utils._environment.restore_point import PENDING
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._catalog import values
+from ..plugin_utils._catalog.requirements import conflicts
+from ..plugin_utils._plan.dependencies import conflict_text
+from ..plugin_utils._plan.going_back import EARLIER, Change, point_to_use
+from ..plugin_utils._run.upgrade import Upgrade
 
 
 class ActionModule(BoardAction):

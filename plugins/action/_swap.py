@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..module_utils._swap_plan import plan_swap
-from ..module_utils._swap_scan import Swap
-from ..module_utils._swap_size import size_text
-from ..plugin_utils._action import BoardAction
+from ..module_utils._swap.plan import plan_swap
+from ..module_utils._swap.scan import Swap
+from ..module_utils._swap.size import size_text
+from ..plugin_utils._ansible.action import BoardAction
 
 
 class ActionModule(BoardAction):

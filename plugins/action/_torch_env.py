@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..module_utils._distributions import requirement_name, wheel_identity
-from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._installer import Installer
-from ..plugin_utils._upgrade import Upgrade
+from ..module_utils._base.errors import Refusal
+from ..module_utils._formats.distributions import requirement_name, wheel_identity
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._run.installer import Installer
+from ..plugin_utils._run.upgrade import Upgrade
 
 
 def _touches_torch(prepared: dict[str, Any]) -> bool:

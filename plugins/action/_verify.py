@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ..module_utils._distributions import PAIR
-from ..module_utils._errors import Refusal
-from ..plugin_utils._action import BoardAction
-from ..plugin_utils._examiner import examine, wishes_of
-from ..plugin_utils._findings import Finding
-from ..plugin_utils._knowledge import require_jetson
-from ..plugin_utils._plan_text import board_cells
+from ..module_utils._base.errors import Refusal
+from ..module_utils._formats.distributions import PAIR
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._plan.knowledge import require_jetson
+from ..plugin_utils._plan.text import board_cells
+from ..plugin_utils._run.examiner import examine, wishes_of
+from ..plugin_utils._verdict.findings import Finding
 
 
 class ActionModule(BoardAction):

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils import _values as values
-from ..plugin_utils._apt_bundle import ensure_apt
-from ..plugin_utils._module_action import ModuleAction
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._ansible.module_action import ModuleAction
+from ..plugin_utils._catalog import values
+from ..plugin_utils._run.apt_bundle import ensure_apt
 
 
 class ActionModule(ModuleAction):

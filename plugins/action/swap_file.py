@@ -1,6 +1,6 @@
 """Runs the module in its turn."""
 
-from ..plugin_utils._module_action import ModuleAction
+from ..plugin_utils._ansible.module_action import ModuleAction
 
 
 class ActionModule(ModuleAction):

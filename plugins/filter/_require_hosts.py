@@ -22,7 +22,7 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils._project import project_folder
+from ..plugin_utils._ansible.project import project_folder
 
 
 def _refuse_byte_order_mark(sources: Sequence[str]) -> None:

@@ -42,8 +42,8 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils import _explain
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._verdict import explain as _explain
 
 
 def explain(text: Any, facts: Any = None) -> list[dict[str, str]]:

@@ -42,11 +42,11 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils._errors import Refusal
-from ..plugin_utils import _values as values
-from ..plugin_utils._entries import user_entries
-from ..plugin_utils._knowledge import require_jetson
-from ..plugin_utils._resolve import Board, choose, describe
+from ..module_utils._base.errors import Refusal
+from ..plugin_utils._catalog import values
+from ..plugin_utils._catalog.entries import user_entries
+from ..plugin_utils._catalog.resolve import Board, choose, describe
+from ..plugin_utils._plan.knowledge import require_jetson
 
 
 def resolve(facts: Any, version: Any = None, wheels: Any = None) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
-from ..plugin_utils._board_python import REGISTERED, is_local
-from ..plugin_utils._private_python import EXECUTABLE
+from ..plugin_utils._ansible.board_python import REGISTERED, is_local
+from ..plugin_utils._catalog.private_python import EXECUTABLE
 
 
 class LookupModule(LookupBase):

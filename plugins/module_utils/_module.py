@@ -7,10 +7,10 @@ from typing import Any, Callable, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ._changes import Changes
-from ._errors import Refusal
-from ._names import readable
-from ._turn import REQUEST_VARIABLE, in_turn
+from ._base.changes import Changes
+from ._base.errors import Refusal
+from ._base.names import readable
+from ._process.turn import REQUEST_VARIABLE, in_turn
 
 
 def _answer(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:

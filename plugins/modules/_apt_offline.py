@@ -18,8 +18,8 @@ options:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._apt import OPTIONS
-from ..module_utils._apt_offline import ask, install, predict
+from ..module_utils._apt.install import OPTIONS
+from ..module_utils._apt.offline import ask, install, predict
 from ..module_utils._module import run_module
 
 STEPS = {"ask": ask, "predict": predict, "install": install}

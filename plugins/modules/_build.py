@@ -15,11 +15,11 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._account import Account
-from ..module_utils._build_folder import BuildFolder, kin_of
-from ..module_utils._build_start import open_folder, start
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._builder.folder import BuildFolder, kin_of
+from ..module_utils._builder.start import open_folder, start
 from ..module_utils._module import run_module
+from ..module_utils._process.account import Account
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

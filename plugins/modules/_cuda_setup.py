@@ -14,9 +14,9 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
-from ..module_utils._cuda_setup import set_up_cuda
+from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
+from ..module_utils._system.cuda import set_up_cuda
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

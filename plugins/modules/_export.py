@@ -13,8 +13,8 @@ options:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._export import apt, close, describe, open_folder, resolve
 from ..module_utils._module import run_module
+from ..module_utils._survey.export import apt, close, describe, open_folder, resolve
 
 STEPS = {"describe": describe, "open": open_folder, "resolve": resolve, "apt": apt, "close": close}
 

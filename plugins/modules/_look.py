@@ -19,7 +19,7 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
 
 STEPS = ["survey", "simulate_apt", "rehearse", "dependencies", "index", "examine"]
@@ -28,28 +28,28 @@ STEPS = ["survey", "simulate_apt", "rehearse", "dependencies", "index", "examine
 def _work(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
     """One module, because Ansible packs each anew in every run. Late imports, because a board compiles each anew."""
     if params["step"] == "survey":
-        from ..module_utils._survey import facts_and_survey
+        from ..module_utils._survey.board import facts_and_survey
 
         return facts_and_survey(params["options"])
     if params["step"] == "simulate_apt":
-        from ..module_utils._apt import try_simulating
+        from ..module_utils._apt.install import try_simulating
 
         return {"apt": try_simulating(**params["options"])}
     if params["step"] == "rehearse":
-        from ..module_utils._rehearsal import rehearse
+        from ..module_utils._steps.table import rehearse
 
         return rehearse(params["options"])
     if params["step"] == "dependencies":
-        from ..module_utils._torch_gaps import look_at_dependencies
+        from ..module_utils._install.gaps import look_at_dependencies
 
         return look_at_dependencies(params["options"])
     if params["step"] == "index":
-        from ..module_utils._account import Account
-        from ..module_utils._index import index_problem
+        from ..module_utils._environment.index import index_problem
+        from ..module_utils._process.account import Account
 
         asked = params["options"]
         return {"problem": index_problem(asked["python"], Account(asked["user"]), asked["seconds"])}
-    from ..module_utils._examination import examine
+    from ..module_utils._doctor.examination import examine
 
     return examine(params["options"])
 

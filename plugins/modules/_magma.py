@@ -15,9 +15,9 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
-from ..module_utils._magma import converge_magma
+from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
+from ..module_utils._system.magma import converge_magma
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

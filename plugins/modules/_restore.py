@@ -17,12 +17,12 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._environment.repair import repair
+from ..module_utils._environment.restore_point import KINDS, PENDING
+from ..module_utils._environment.venv import Environment
+from ..module_utils._install.undo import accept, go_back, preview
 from ..module_utils._module import run_module
-from ..module_utils._restore_point import KINDS, PENDING
-from ..module_utils._torch_undo import accept, go_back, preview
-from ..module_utils._venv import Environment
-from ..module_utils._venv_repair import repair
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

@@ -16,10 +16,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._install.converge import finish, install, prepare, resolve
+from ..module_utils._install.target import Target
 from ..module_utils._module import run_module
-from ..module_utils._torch_install import finish, install, prepare, resolve
-from ..module_utils._torch_target import Target
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

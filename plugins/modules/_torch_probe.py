@@ -16,10 +16,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._environment.venv import Environment
+from ..module_utils._install.trial import judge_pair
 from ..module_utils._module import run_module
-from ..module_utils._torch_probe import judge_pair
-from ..module_utils._venv import Environment
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

@@ -64,9 +64,9 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._apt import OPTIONS, clear_inbox, ensure_packages
-from ..module_utils._apt_hold import converge_holds
-from ..module_utils._changes import Changes
+from ..module_utils._apt.hold import converge_holds
+from ..module_utils._apt.install import OPTIONS, clear_inbox, ensure_packages
+from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
 
 

@@ -71,8 +71,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._binaries import binary_info
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._formats.binaries import binary_info
 from ..module_utils._module import run_module
 
 

@@ -58,7 +58,7 @@ ansible_facts:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._detect import detect
+from ..module_utils._facts.detect import detect
 from ..module_utils._module import run_module
 
 

@@ -57,10 +57,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
-from ..module_utils._data_dir import DEFAULT_MOUNT
+from ..module_utils._base.changes import Changes
+from ..module_utils._disks.converge import ensure_volume
 from ..module_utils._module import run_module
-from ..module_utils._volume import ensure_volume
+from ..module_utils._system.data_dir import DEFAULT_MOUNT
 
 
 def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

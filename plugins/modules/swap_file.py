@@ -60,11 +60,11 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
-from ..module_utils._swap import ensure_swap
-from ..module_utils._swap_plan import SwapWish
-from ..module_utils._swap_size import parse_size
+from ..module_utils._swap.converge import ensure_swap
+from ..module_utils._swap.plan import SwapWish
+from ..module_utils._swap.size import parse_size
 
 
 def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

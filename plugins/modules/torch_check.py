@@ -85,10 +85,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._account import Account
-from ..module_utils._changes import Changes
+from ..module_utils._base.changes import Changes
+from ..module_utils._checks.session import check_torch
 from ..module_utils._module import run_module
-from ..module_utils._torch_check import check_torch
+from ..module_utils._process.account import Account
 
 
 def _report(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:

@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests import plays
-from tests.boards.board import Board
-from tests.boards.loops import DiskBoard
+from simulator import plays
+from simulator.board import Board
+from simulator.loops import DiskBoard
 
 WITH_DISKS = ("test_storage_advice", "test_storage_roles", "test_swap", "test_users_drive", "test_volume")
 # An installed collection and AWX have no ansible.cfg of ours, so modules reach the board as files.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.boards import BUILD, podman, run
-from tests.boards.board import Board
-from tests.boards.wheels import library_archive, make_wheel, pair_entry
-from tests.plays import VENV, play, reach
+from simulator import BUILD, podman, run
+from simulator.board import Board
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import library_archive, make_wheel, pair_entry
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
 STORAGE = "/var/lib/jetson/envs/pytorch"

@@ -1,12 +1,12 @@
 """The apt module against real apt and dpkg."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store, digest_of
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store, digest_of
 
-from tests.boards import run
-from tests.boards.debs import build_deb, index_repository
-from tests.boards.wheels import pair_entry, sha256
-from tests.plays import play, reach, tasks
+from simulator import run
+from simulator.plays import play, reach, tasks
+from simulator.stand_ins.debs import build_deb, index_repository
+from simulator.stand_ins.wheels import pair_entry, sha256
 
 HOLD_LOCK = """
 systemd-run --quiet --unit holder /usr/bin/python3 -c '

@@ -7,10 +7,10 @@ import tarfile
 
 import pytest
 
-from tests.boards import BUILD, PROJECT, run, write_tree
-from tests.boards.interpreter import private_python
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, install_collection, play, reach, tasks
+from simulator import BUILD, PROJECT, run, write_tree
+from simulator.downloads.interpreter import private_python
+from simulator.plays import VENV, install_collection, play, reach, tasks
+from simulator.stand_ins.wheels import pair_entry
 
 NEWEST = BUILD / "venv/core-newest/bin"
 

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.boards import write_tree
-from tests.boards.board import Board, login
-from tests.boards.wheels import pair_entry, rehosted_entry, shipped_entry, torch_wheel
-from tests.origin import serve
-from tests.plays import play, reach
+from simulator import write_tree
+from simulator.board import Board, login
+from simulator.origin import serve
+from simulator.plays import play, reach
+from simulator.stand_ins.wheels import pair_entry, rehosted_entry, shipped_entry, torch_wheel
 
 NAME = "torch-2.3.0-cp310-cp310-linux_x86_64.whl"
 MESSAGES = {

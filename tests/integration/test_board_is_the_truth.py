@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from tests.boards.wheels import pair_entry
+from simulator.plays import VENV, play
+from simulator.stand_ins.wheels import pair_entry
 from tests.integration.installed import SITE, STORAGE
-from tests.plays import VENV, play
 
 pytest_plugins = ["tests.integration.installed"]
 RECORDS = "/var/lib/edgeml-jetson"

@@ -8,12 +8,12 @@ from functools import partial
 
 import pytest
 
-from tests.boards import write_tree
-from tests.boards.board import login
-from tests.boards.images import SUDO_PASSWORD
-from tests.boards.interpreter import private_python
-from tests.boards.wheels import gpu_library, pair_entry
-from tests.plays import play, reach, role, show, tasks
+from simulator import write_tree
+from simulator.board import login
+from simulator.downloads.interpreter import private_python
+from simulator.images import SUDO_PASSWORD
+from simulator.plays import play, reach, role, show, tasks
+from simulator.stand_ins.wheels import gpu_library, pair_entry
 
 ROOTS = "/usr/local/lib/edgeml-jetson-python"
 USERS = ".cache/edgeml-jetson-python"

@@ -8,13 +8,13 @@ import subprocess
 import sys
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._build_folder import BuildFolder, describe_builds
-from ansible_collections.edgeml.jetson.plugins.module_utils._changes import Changes
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder.folder import BuildFolder, describe_builds
 from ansible_collections.edgeml.jetson.plugins.modules._build import _work
 
-from tests.boards import write_tree
-from tests.drives import LOGIN, USER, give, laid_out
+from simulator import write_tree
+from tests.support.drives import LOGIN, USER, give, laid_out
 
 STATUS = {"format": 1, "step": "Compile", "notes": [], "seen": [], "is_spoiled": False, "jobs": 1, "log_start": 0}
 

@@ -7,14 +7,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.boards import run
-from tests.boards.board import Board
-from tests.boards.builders import compiles, start_builder
-from tests.boards.debs import build_deb
-from tests.boards.wheels import make_wheel, pair_entry, shipped_entry, torch_wheel
-from tests.plays import VENV, play, reach
-from tests.sample_projects import magma_project, torch_project
-from tests.sample_wheels import GATE, sample_source, vision_from_source
+from simulator import run
+from simulator.board import Board
+from simulator.builders import compiles, start_builder
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.debs import build_deb
+from simulator.stand_ins.sample_projects import magma_project, torch_project
+from simulator.stand_ins.sample_wheels import GATE, sample_source, vision_from_source
+from simulator.stand_ins.wheels import make_wheel, pair_entry, shipped_entry, torch_wheel
 
 BUILDS = "/var/lib/jetson/builds"
 WAIT = "touch /var/tmp/waiting; while [ -e /var/tmp/gate ]; do sleep 0.2; done\n"

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import pip_for
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import pip_for
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from tests.boards import BUILD, podman, run, write_tree
-from tests.boards.interpreter import ARCHIVE, private_python
-from tests.boards.wheels import make_wheel, pair_entry, rehosted_entry, sha256, torchvision_wheel
-from tests.origin import serve
-from tests.plays import VENV, play, reach
-from tests.sample_wheels import vision_from_source
+from simulator import BUILD, podman, run, write_tree
+from simulator.downloads.interpreter import ARCHIVE, private_python
+from simulator.origin import serve
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.sample_wheels import vision_from_source
+from simulator.stand_ins.wheels import make_wheel, pair_entry, rehosted_entry, sha256, torchvision_wheel
 
 pytestmark = pytest.mark.slow
 SECRETS = "me:s3cret@"

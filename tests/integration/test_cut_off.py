@@ -4,11 +4,11 @@ import socket
 
 import pytest
 
-from tests.boards import run, write_tree
-from tests.boards.debs import build_deb, index_repository
-from tests.boards.wheels import pair_entry
-from tests.origin import serve
-from tests.plays import VENV, play, reach, role, tasks
+from simulator import run, write_tree
+from simulator.origin import serve
+from simulator.plays import VENV, play, reach, role, tasks
+from simulator.stand_ins.debs import build_deb, index_repository
+from simulator.stand_ins.wheels import pair_entry
 
 ONLY_VENDOR = "rm -f /etc/apt/sources.list; find /etc/apt/sources.list.d -type f ! -name vendor.list -delete"
 

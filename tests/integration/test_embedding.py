@@ -5,10 +5,10 @@ from functools import partial
 
 import pytest
 
-from tests.boards import BUILD, PROJECT
-from tests.boards.interpreter import private_python
-from tests.boards.wheels import make_wheel, pair_entry
-from tests.plays import VENV, play, reach, role, show, tasks
+from simulator import BUILD, PROJECT
+from simulator.downloads.interpreter import private_python
+from simulator.plays import VENV, play, reach, role, show, tasks
+from simulator.stand_ins.wheels import make_wheel, pair_entry
 
 ROLES = sorted(path.name for path in PROJECT.glob("roles/*"))
 NAMES = "{{ query('ansible.builtin.varnames', '.') }}"

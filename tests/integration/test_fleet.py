@@ -1,7 +1,7 @@
 """Work is done once per kind of board, and a run that is cut off can be run again."""
 
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, broken_requirements, play, reach
+from simulator.plays import VENV, broken_requirements, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 NO_INDEX = {"/etc/pip.conf": "[global]\nno-index = true\n"}
 # Kills pip at the moment that it opens a certain file for writing.

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.boards.board import Board
-from tests.boards.wheels import pair_entry
-from tests.plays import play, reach
+from simulator.board import Board
+from simulator.plays import play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 WHEEL = "torch-2.3.0-cp310-cp310-linux_x86_64.whl"
 MISTYPED = {

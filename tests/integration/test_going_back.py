@@ -2,8 +2,8 @@
 
 import pytest
 
+from simulator.plays import VENV
 from tests.integration.installed import SITE
-from tests.plays import VENV
 
 pytest_plugins = ["tests.integration.installed"]
 pytestmark = pytest.mark.slow

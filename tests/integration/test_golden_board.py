@@ -3,9 +3,9 @@
 import json
 import re
 
-from tests.goldens import assert_golden
+from simulator.plays import VENV
 from tests.integration.installed import SITE
-from tests.plays import VENV
+from tests.support.goldens import assert_golden
 
 pytest_plugins = ["tests.integration.installed"]
 

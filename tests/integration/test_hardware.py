@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.boards.board import Board
-from tests.boards.builders import compiles, gpu_code, start_builder
-from tests.boards.debs import LIBRARIES, build_deb, shared_library
-from tests.boards.wheels import pair_entry, rehosted_entry, sha256, torchvision_wheel
-from tests.plays import VENV, play, reach
-from tests.sample_wheels import sample_source
+from simulator.board import Board
+from simulator.builders import compiles, gpu_code, start_builder
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.debs import LIBRARIES, build_deb, shared_library
+from simulator.stand_ins.sample_wheels import sample_source
+from simulator.stand_ins.wheels import pair_entry, rehosted_entry, sha256, torchvision_wheel
 
 
 def test_a_toolkit_that_does_not_fit_gives_way_to_its_runtime(start, tmp_path):

@@ -4,10 +4,10 @@ import inspect
 import json
 
 import pexpect
-from ansible_collections.edgeml.jetson.plugins.module_utils._probes import torch_product
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.probes import torch_product
 
-from tests.boards.demo import COMMAND, SHOW, owners_checkout
-from tests.boards.images import SUDO_PASSWORD
+from simulator.demo import COMMAND, SHOW, owners_checkout
+from simulator.images import SUDO_PASSWORD
 
 
 def test_a_file_of_addresses_and_one_command(start, tmp_path):

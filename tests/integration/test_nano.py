@@ -1,7 +1,7 @@
 """Python 3.6, pip 9 and a small card, from the last ansible-core that can reach them."""
 
-from tests.boards.wheels import pair_entry
-from tests.plays import play, reach
+from simulator.plays import play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 INSTALLED_BYTES = 700_000_000
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from tests.boards import podman
-from tests.boards.debs import shared_library
-from tests.boards.wheels import library_archive, make_wheel, pair_entry, torch_wheel
-from tests.plays import VENV, play, reach, role, show, tasks
+from simulator import podman
+from simulator.plays import VENV, play, reach, role, show, tasks
+from simulator.stand_ins.debs import shared_library
+from simulator.stand_ins.wheels import library_archive, make_wheel, pair_entry, torch_wheel
 
 SITE = "/opt/python/lib/python3.10/site-packages"
 MAPPED = "import torch; print(open('/proc/self/maps').read())"

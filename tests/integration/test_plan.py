@@ -1,8 +1,8 @@
 import pytest
 
-from tests.boards.board import login
-from tests.boards.wheels import pair_entry, rehosted_entry
-from tests.plays import play, reach
+from simulator.board import login
+from simulator.plays import play, reach
+from simulator.stand_ins.wheels import pair_entry, rehosted_entry
 
 
 def test_plan_needs_no_sudo_and_touches_nothing(start, tmp_path, origin):

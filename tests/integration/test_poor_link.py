@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.boards.wheels import make_wheel, pair_entry
-from tests.origin import serve
-from tests.plays import VENV, play, reach
+from simulator.origin import serve
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import make_wheel, pair_entry
 
 WHEEL = "extra-1-py3-none-any.whl"
 

@@ -5,11 +5,11 @@ import shlex
 
 import pytest
 
-from tests.boards import PROJECT, run
-from tests.boards.board import SSH_OPTIONS
-from tests.boards.wheels import make_wheel, pair_entry
+from simulator import PROJECT, run
+from simulator.board import SSH_OPTIONS
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import make_wheel, pair_entry
 from tests.integration.test_bundle import cut_off, offline_play
-from tests.plays import VENV, play, reach
 
 RELEASE = "bb061e9"
 # For each board: its Python, its CUDA, two torches, and the default that the release did not have.

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.boards import write_tree
-from tests.boards.board import Board
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach, role, tasks
+from simulator import write_tree
+from simulator.board import Board
+from simulator.plays import VENV, play, reach, role, tasks
+from simulator.stand_ins.wheels import pair_entry
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
 REHEARSAL = "See whether there is anything to do"

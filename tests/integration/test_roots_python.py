@@ -1,11 +1,11 @@
 """Which Python root runs the modules with."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._board_python import _SCRIPT
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible.board_python import _SCRIPT
 
-from tests.boards import run
-from tests.drives import give, laid_out
-from tests.plays import play, reach, role, tasks
+from simulator import run
+from simulator.plays import play, reach, role, tasks
+from tests.support.drives import give, laid_out
 
 SPY = '#!/bin/sh\nid -un >> /var/tmp/ran-as\nexec /usr/bin/python3 "$@"\n'
 

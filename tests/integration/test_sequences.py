@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tests.boards.cuts import arm, has_reached, install_hook
+from simulator.cuts import arm, has_reached, install_hook
+from simulator.plays import VENV, play
 from tests.integration.installed import SITE
-from tests.plays import VENV, play
 
 pytest_plugins = ["tests.integration.installed"]
 QUICK_SEEDS, SLOW_SEEDS = range(2), range(2, 22)

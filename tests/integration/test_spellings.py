@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from tests.boards import BUILD, PROJECT, run, write_tree
-from tests.boards.wheels import pair_entry
-from tests.plays import reach, show, tasks
+from simulator import BUILD, PROJECT, run, write_tree
+from simulator.plays import reach, show, tasks
+from simulator.stand_ins.wheels import pair_entry
 
 BOM = "\ufeff"
 YAML = """jetson_pytorch_version: v2.10

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.boards import run
-from tests.boards.loops import STOCK_FSTAB
+from simulator import run
+from simulator.loops import STOCK_FSTAB
 
 SWAP = "/mnt/disk/data/swapfile"
 SHARE = "//nas/share /media/nas cifs username=me,password=hunter2,nofail 0 0\n"

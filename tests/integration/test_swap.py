@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from tests.boards import run
-from tests.boards.loops import MIB, STOCK_FSTAB
+from simulator import run
+from simulator.loops import MIB, STOCK_FSTAB
 
 A, B = "/mnt/disk/swap-a", "/mnt/disk/deeper/swap-b"
 

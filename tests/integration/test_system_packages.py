@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 MODULES = "sys, numpy, pandas, scipy.stats, scipy.signal, matplotlib"
 IMPORTS = f"python3 -c 'import {MODULES}; print(sys.prefix, numpy.__version__)'"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.boards.board import login
-from tests.boards.images import SUDO_PASSWORD
-from tests.boards.interpreter import private_python
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from simulator.board import login
+from simulator.downloads.interpreter import private_python
+from simulator.images import SUDO_PASSWORD
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 TALK = r"""
 echo 'echo "[INFO] from a profile"' > /etc/profile.d/talk.sh

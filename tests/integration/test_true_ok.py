@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.boards import BUILD, podman
-from tests.boards.wheels import make_wheel
+from simulator import BUILD, podman
+from simulator.plays import VENV, play
+from simulator.stand_ins.wheels import make_wheel
 from tests.integration.installed import INDEX, SITE
-from tests.plays import VENV, play
 
 pytest_plugins = ["tests.integration.installed"]
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.boards import BUILD, write_tree
-from tests.boards.board import Board
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach, role, tasks
+from simulator import BUILD, write_tree
+from simulator.board import Board
+from simulator.plays import VENV, play, reach, role, tasks
+from simulator.stand_ins.wheels import pair_entry
 
 TURN = "/run/edgeml-jetson-turn"
 # Holds up the first Python that writes torch's version.py, for as long as /run/gate/reached is there.

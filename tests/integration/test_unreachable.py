@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.boards import run
-from tests.boards.board import Board, login
-from tests.plays import play
+from simulator import run
+from simulator.board import Board, login
+from simulator.plays import play
 
 CAUSES = {
     "no_server": "ssh-not-served",

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.boards.cuts import arm, has_reached, install_hook
-from tests.boards.wheels import make_wheel, pair_entry
-from tests.plays import VENV, broken_requirements, play, reach
+from simulator.cuts import arm, has_reached, install_hook
+from simulator.plays import VENV, broken_requirements, play, reach
+from simulator.stand_ins.wheels import make_wheel, pair_entry
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
 FAULTY = {"torch/__init__.py": "import ctypes\nctypes.CDLL('libcusparseLt.so.0')\n"}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.boards import run
-from tests.boards.loops import DiskBoard
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from simulator import run
+from simulator.loops import DiskBoard
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 DATA = "/mnt/nvme/jetson"
 

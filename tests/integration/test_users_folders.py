@@ -7,18 +7,22 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _magma, _staging
-from ansible_collections.edgeml.jetson.plugins.module_utils._account import Account
-from ansible_collections.edgeml.jetson.plugins.module_utils._build_folder import BuildFolder
-from ansible_collections.edgeml.jetson.plugins.module_utils._changes import Changes
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._staging import Staging
-from ansible_collections.edgeml.jetson.plugins.module_utils._storage_survey import Storage
-from ansible_collections.edgeml.jetson.plugins.module_utils._tools import find_tool
-from ansible_collections.edgeml.jetson.plugins.module_utils._venv_move import finish_earlier_move, move_environment
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder.folder import BuildFolder
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.move import (
+    finish_earlier_move,
+    move_environment,
+)
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.account import Account
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.tools import find_tool
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.storage import Storage
+from ansible_collections.edgeml.jetson.plugins.module_utils._system import magma as _magma
+from ansible_collections.edgeml.jetson.plugins.module_utils._system import staging as _staging
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.staging import Staging
 
-from tests.boards import run, write_tree
-from tests.drives import LOGIN, USER, give, laid_out, listing, owner
+from simulator import run, write_tree
+from tests.support.drives import LOGIN, USER, give, laid_out, listing, owner
 
 user, login = Account(USER), Account(LOGIN)
 

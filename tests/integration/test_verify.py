@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach, tasks
+from simulator.plays import VENV, play, reach, tasks
+from simulator.stand_ins.wheels import pair_entry
 
 TORCH = """
 import os, types

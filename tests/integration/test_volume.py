@@ -5,8 +5,8 @@ import struct
 
 import pytest
 
-from tests.boards import run, write_tree
-from tests.boards.loops import MIB, STOCK_FSTAB
+from simulator import run, write_tree
+from simulator.loops import MIB, STOCK_FSTAB
 
 ORIN = ["APP", "A_kernel", "A_kernel-dtb", "A_reserved_on_user", "B_kernel", "B_kernel-dtb", "B_reserved_on_user"]
 ORIN += ["recovery", "recovery-dtb", "esp", "recovery_alt", "recovery-dtb_alt", "esp_alt", "UDA", "reserved"]

@@ -5,15 +5,22 @@ import sys
 import zipfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._binaries import binary_info
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._inspection import check_gpu_code
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.binaries import binary_info
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.inspection import check_gpu_code
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from tests.boards import run
-from tests.cuda_tools import REAL_WHEELS, THORS_TORCH, compile_extension, compile_library, cuobjdump, real_wheel
-from tests.plays import play, tasks
+from simulator import run
+from simulator.downloads.cuda_tools import (
+    REAL_WHEELS,
+    THORS_TORCH,
+    compile_extension,
+    compile_library,
+    cuobjdump,
+    real_wheel,
+)
+from simulator.plays import play, tasks
 
 
 def assert_agreement(found, library, cuda):

@@ -3,13 +3,13 @@
 import zipfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_torch import torch_release
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torch import torch_release
 from packaging.version import Version
 
-from tests.boards import run
-from tests.cuda_tools import real_wheel
-from tests.recipes import ORIN
+from simulator import run
+from simulator.downloads.cuda_tools import real_wheel
+from tests.support.recipes import ORIN
 
 # The runtime's and NVML's release, and then the compiler's.
 CUDA = {"12.3": ("12.3.101", "12.3.107", "manylinux1"), "12.4": ("12.4.127", "12.4.131", "manylinux2014")}

@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
-from tests.boards.loops import DiskBoard
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from simulator.loops import DiskBoard
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 ON_DRIVE = "/mnt/nvme/jetson/envs/pytorch"
 ON_CARD = "/var/lib/jetson/envs/pytorch"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.boards.loops import DiskBoard
-from tests.boards.wheels import rehosted_entry
-from tests.origin import serve
-from tests.plays import VENV, play, reach
+from simulator.loops import DiskBoard
+from simulator.origin import serve
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import rehosted_entry
 
 UNIT = f"[Service]\nUser=jetson\nExecStart={VENV}/bin/python -c 'import time; time.sleep(3600)'\n"
 

@@ -1,8 +1,8 @@
 """Debian's patched Python, as on a real board: dist-packages, no pip, and a cv2 built against the system's numpy."""
 
-from tests.boards.board import Board
-from tests.boards.wheels import pair_entry
-from tests.plays import VENV, play, reach
+from simulator.board import Board
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import pair_entry
 
 SHOW = "python -c 'import cv2, numpy, torch; print(cv2.__file__, numpy.__file__, numpy.__version__)'"
 # Ubuntu has packages whose versions a current pip calls invalid.

@@ -7,9 +7,9 @@ import re
 import pytest
 import yaml
 
-from tests.boards import BUILD, PROJECT, run
-from tests.conda import installed as environment
-from tests.plays import install_collection
+from simulator import BUILD, PROJECT, run
+from simulator.downloads.conda import installed as environment
+from simulator.plays import install_collection
 
 # ansible-test fetches pip for these from a host of its own, and the tests may count on package registries only.
 NEED_ITS_HOST = "ansible-doc,changelog,import,pep8,pylint,runtime-metadata,validate-modules,yamllint"

@@ -2,13 +2,13 @@
 
 import json
 
-from tests.boards import BUILD, write_tree
-from tests.boards.board import Board
-from tests.boards.builders import MOUNT, NVCC, gpu_code, start_builder
-from tests.boards.wheels import shipped_entry
-from tests.conda import installed
-from tests.debian_sources import source_archive
-from tests.plays import VENV, play, reach
+from simulator import BUILD, write_tree
+from simulator.board import Board
+from simulator.builders import MOUNT, NVCC, gpu_code, start_builder
+from simulator.downloads.conda import installed
+from simulator.downloads.debian_sources import source_archive
+from simulator.plays import VENV, play, reach
+from simulator.stand_ins.wheels import shipped_entry
 
 LIBRARIES = ["cuda-cudart-dev", "libcublas-dev", "libcusparse-dev", "libcusolver-dev"]
 EXTENSION = {

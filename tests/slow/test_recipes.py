@@ -9,17 +9,17 @@ import tarfile
 import zipfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._binaries import binary_info
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_magma import magma_recipe
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_torch import torch_recipe
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.binaries import binary_info
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.magma import magma_recipe
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torch import torch_recipe
 
-from tests.boards import BUILD, run, write_tree
-from tests.boards.debs import shared_library
-from tests.conda import TOOLS, installed
-from tests.cuda_tools import toolkit
-from tests.debian_sources import source_archive
-from tests.recipes import NANO, ORIN, ORIN_5, THOR, XAVIER_4, stopped_because
-from tests.sample_projects import magma_project, torch_project
+from simulator import BUILD, run, write_tree
+from simulator.downloads.conda import TOOLS, installed
+from simulator.downloads.cuda_tools import toolkit
+from simulator.downloads.debian_sources import source_archive
+from simulator.stand_ins.debs import shared_library
+from simulator.stand_ins.sample_projects import magma_project, torch_project
+from tests.support.recipes import NANO, ORIN, ORIN_5, THOR, XAVIER_4, stopped_because
 
 
 def build_tools():

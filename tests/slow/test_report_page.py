@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import write_report
 from playwright.sync_api import sync_playwright
 
-from tests.examinations import sample_fleet
+from tests.support.examinations import sample_fleet
 
 
 @pytest.fixture

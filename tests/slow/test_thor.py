@@ -1,9 +1,9 @@
 """The shipped map, unchanged, on an emulated arm64 board."""
 
-from tests.boards.board import Board
-from tests.boards.demo import SHOW
-from tests.boards.emulation import arm64
-from tests.plays import play, reach
+from simulator.board import Board
+from simulator.demo import SHOW
+from simulator.emulation import arm64
+from simulator.plays import play, reach
 
 
 def test_thor_gets_the_real_cuda_wheels_and_computes_on_the_cpu():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.real_torch import torch_python
-from tests.torch_suite import TorchSuite, check
+from simulator.downloads.real_torch import torch_python
+from tests.support.torch_suite import TorchSuite, check
 
 
 @pytest.fixture(scope="module", params=["1.4", "1.13", "newest"])

@@ -5,11 +5,11 @@ import hashlib
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.edgeml.jetson.plugins.filter.resolve import resolve
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._private_python import VARIABLE, chosen_archive
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.private_python import VARIABLE, chosen_archive
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 WHEEL = "torch-2.8.0-cp310-cp310-linux_aarch64.whl"
 ORIN = {"l4t": "36.4.3", "soc": "tegra234", "machine": "aarch64", "python": {"version": "3.10.12"}}

@@ -7,16 +7,17 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _binaries, _fatbin, _zip_member
-from ansible_collections.edgeml.jetson.plugins.module_utils._binaries import binary_info
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._gpu_code import from_archs, parse_capability
-from ansible_collections.edgeml.jetson.plugins.plugin_utils import _inspection
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats import binaries, zip_member
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats import fatbin as _fatbin
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.binaries import binary_info
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.gpu_code import from_archs, parse_capability
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import inspection
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from tests.boards import BUILD, PROJECT, run, write_tree
-from tests.boards.wheels import fatbin, gpu_library, make_wheel, torch_wheel
+from simulator import BUILD, PROJECT, run, write_tree
+from simulator.stand_ins.wheels import fatbin, gpu_library, make_wheel, torch_wheel
 
 CODE = fatbin(["sm_110", "sm_87", "compute_87"]) + fatbin(["sm_90a", "sm_72", "sm_100f"])
 NEEDS = ("libcudart.so.12", "libc10.so")
@@ -60,9 +61,7 @@ def test_a_wheel_and_its_folder_agree_also_on_python_3_6(tmp_path):
         "torch/lib/libc10.so.1-gdb.py": "",
     }
     paths = [make_wheel(tmp_path, NAME, files), write_tree(tmp_path / "folder", files)]
-    program = (
-        f"import json, sys; from {_binaries.__name__} import *; print(json.dumps(binary_info(sys.argv[1], '8.7')))"
-    )
+    program = f"import json, sys; from {binaries.__name__} import *; print(json.dumps(binary_info(sys.argv[1], '8.7')))"
     for path in paths:
         old = run(BUILD / "python/3.6/bin/python", "-Bc", program, path, env={"PYTHONPATH": f"{PROJECT}/collections"})
         assert json.loads(old.stdout) == binary_info(str(path), "sm_87")
@@ -98,7 +97,7 @@ def test_other_paths_are_refused(tmp_path, name, message):
 
 @pytest.mark.parametrize(
     ("module", "limit", "path"),
-    [(_binaries, "MAX_UNPACKED_BYTES", NAME), (_binaries, "MAX_FOLDER_ENTRIES", "."), (_fatbin, "MAX_HEADERS", "a.so")],
+    [(binaries, "MAX_UNPACKED_BYTES", NAME), (binaries, "MAX_FOLDER_ENTRIES", "."), (_fatbin, "MAX_HEADERS", "a.so")],
 )
 def test_oversized_input_is_refused(tmp_path, monkeypatch, module, limit, path):
     torch_wheel(write_tree(tmp_path, {"a.so": gpu_library(CODE)}), NAME)
@@ -157,7 +156,7 @@ def test_any_part_of_a_zip_member_can_be_read_in_any_order(method):
     content = b"".join(rng.randbytes(400_000) + bytes(rng.randrange(3_000_000)) for _ in range(4))
     with zipfile.ZipFile(archive, "w", method) as writer:
         writer.writestr("a", content)
-    member = _zip_member.ZipMember(archive, writer.getinfo("a"))
+    member = zip_member.ZipMember(archive, writer.getinfo("a"))
     for offset in [len(content) - 1, 0, len(content), *rng.sample(range(len(content)), 100)]:
         count = rng.choice([0, 48, 200_000])
         assert member.read_at(offset, count) == content[offset : offset + count]
@@ -197,7 +196,7 @@ def test_spellings_of_a_capability():
 
 
 def check(wheel, capability):
-    return _inspection.check_gpu_code(WheelName.parse(NAME), wheel, capability, Store(wheel.parent / "store"))
+    return inspection.check_gpu_code(WheelName.parse(NAME), wheel, capability, Store(wheel.parent / "store"))
 
 
 def test_preflight_refuses_only_a_wheel_whose_own_code_cannot_run(tmp_path):
@@ -215,9 +214,9 @@ def test_a_fleet_inflates_a_library_once_and_only_if_it_must(tmp_path, monkeypat
 
     def counting(archive, member):
         inflated.append(member.filename)
-        return _zip_member.ZipMember(archive, member)
+        return zip_member.ZipMember(archive, member)
 
-    monkeypatch.setattr(_binaries, "ZipMember", counting)
+    monkeypatch.setattr(binaries, "ZipMember", counting)
     wheel = torch_wheel(tmp_path, NAME, archs=["sm_72", "sm_87"], files={"torch/big.so": gpu_library(CODE * 9)})
     for capability in ["7.2", "8.7"] * 15:
         check(wheel, capability)

@@ -4,29 +4,39 @@ import random
 import tarfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _apt_rules as rules
-from ansible_collections.edgeml.jetson.plugins.module_utils._changes import Changes, with_block
-from ansible_collections.edgeml.jetson.plugins.module_utils._distributions import fingerprint, import_name, installed
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._guard import guard_pair, with_pip_option
-from ansible_collections.edgeml.jetson.plugins.module_utils._libraries import unpack
-from ansible_collections.edgeml.jetson.plugins.module_utils._shell import Variables, environment_file, shell_script
-from ansible_collections.edgeml.jetson.plugins.module_utils._venv import Environment
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import Row, render
+from ansible_collections.edgeml.jetson.plugins.module_utils._apt import rules
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes, with_block
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.guard import guard_pair, with_pip_option
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.libraries import unpack
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.distributions import (
+    fingerprint,
+    import_name,
+    installed,
+)
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.shell import (
+    Variables,
+    environment_file,
+    shell_script,
+)
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.table import Row, render
 
-from tests.boards import BUILD, PROJECT, run, write_tree
+from simulator import BUILD, PROJECT, run, write_tree
 
 AWKWARD = '/opt/it\'s "$(id)" `id` *'
 
 
 def test_all_board_code_loads_under_python_3_6():
     """The modules need Ansible, which they get on the simulated Nano."""
-    helpers = [path.stem for path in PROJECT.glob("plugins/module_utils/*.py") if path.stem != "_module"]
-    program = "\n".join(f"import ansible_collections.edgeml.jetson.plugins.module_utils.{name}" for name in helpers)
-    program += "\nimport sys; print(len([compile(open(p).read(), p, 'exec') for p in sys.argv[1:]]))"
-    modules = list(PROJECT.glob("plugins/modules/*.py"))
-    done = run(BUILD / "python/3.6/bin/python", "-Bc", program, *modules, cwd=PROJECT / "collections")
-    assert int(done.stdout) == len(modules) > 0
+    files = list(PROJECT.glob("plugins/module_utils/**/*.py"))
+    need_ansible = [*PROJECT.glob("plugins/modules/*.py"), PROJECT / "plugins/module_utils/_module.py"]
+    names = [".".join(path.relative_to(PROJECT).with_suffix("").parts) for path in files if path not in need_ansible]
+    program = "\n".join(f"import ansible_collections.edgeml.jetson.{name}" for name in names)
+    program += "\nimport sys; [compile(open(p, 'rb').read(), p, 'exec') for p in sys.argv[1:]]"
+    program += "\nprint(sum('edgeml' in (getattr(each, '__file__', None) or '') for each in sys.modules.values()))"
+    done = run(BUILD / "python/3.6/bin/python", "-Bc", program, *need_ansible, cwd=PROJECT / "collections")
+    assert int(done.stdout) == len(files) - 1 > 100
 
 
 @pytest.mark.parametrize("shell", ["/bin/bash", "/bin/sh"])

@@ -7,20 +7,20 @@ import tarfile
 import zipfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _build_runner
-from ansible_collections.edgeml.jetson.plugins.module_utils._archives import unpack_tree
-from ansible_collections.edgeml.jetson.plugins.module_utils._build_folder import BuildFolder, telling_lines
-from ansible_collections.edgeml.jetson.plugins.module_utils._build_tools import jobs_for
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._units import GIB
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._election import announcements, elect
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import shipped_entries
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._packing import folder_sha256, pack_git_tag
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_torchvision import tag_for
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.units import GIB
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder import runner as build_runner
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder.folder import BuildFolder, telling_lines
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder.tools import jobs_for
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.archives import unpack_tree
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torchvision import tag_for
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.election import announcements, elect
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.packing import folder_sha256, pack_git_tag
 
-from tests.boards import run, write_tree
-from tests.plans import BOTH, PASSED, facts_of, plan_for
+from simulator import run, write_tree
+from tests.support.plans import BOTH, PASSED, facts_of, plan_for
 
 NANO = {"facts": facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9")}
 NANO["facts"]["gpu"] = {"compute_capability": "5.3", "source": "soc"}
@@ -196,7 +196,7 @@ def run_runner(folder, script, **order):
     status |= {"log_start": 0, "is_spoiled": False, "started": 0.0}
     write_tree(folder, {"order.json": json.dumps({**signs, **steps, **order}), "status.json": json.dumps(status)})
     (folder / "ballast").touch()
-    subprocess.run([sys.executable, "-I", _build_runner.__file__, folder, "0"], input=b"", check=True, timeout=120)
+    subprocess.run([sys.executable, "-I", build_runner.__file__, folder, "0"], input=b"", check=True, timeout=120)
     return BuildFolder(str(folder)).status()
 
 

@@ -1,9 +1,9 @@
 """A board against what the variables ask for."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._conformity import Wishes, conformity
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.conformity import Wishes, conformity
 
-from tests.examinations import record
+from tests.support.examinations import record
 
 WHEEL = {"is_there": True, "is_as_left": True, "was_swapped": False, "version": "1"}
 HELD = {"path": "/v", "requirements": [], "addresses": {}, "different": {}, "missing_guards": [], "login": None}

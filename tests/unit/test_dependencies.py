@@ -1,10 +1,10 @@
 """Which packages a run changes, whom that would break, and the defaults that keep the system's packages working."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._system_science import science_defaults
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._dependencies import unmet_by
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._going_back import point_to_use
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._requirements import Selection, conflicts
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.system_science import science_defaults
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.requirements import Selection, conflicts
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.dependencies import unmet_by
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.going_back import point_to_use
 from packaging.version import Version
 
 MARKERS = {"python_version": "3.6", "sys_platform": "linux"}

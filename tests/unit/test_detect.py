@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.edgeml.jetson.plugins.module_utils import _detect
-from ansible_collections.edgeml.jetson.plugins.module_utils._detect import detect
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._facts import detect as _detect
+from ansible_collections.edgeml.jetson.plugins.module_utils._facts.detect import detect
 
-from tests.boards import BUILD, PROJECT, run, write_tree
+from simulator import BUILD, PROJECT, run, write_tree
 
 CAPTURES = yaml.safe_load(Path(__file__).with_name("data").joinpath("captures.yml").read_text())
 ORIN = {
@@ -43,7 +43,7 @@ def test_capture(capture, tmp_path):
 def test_captures_under_python_3_6(tmp_path):
     roots = [board_of(capture, tmp_path / capture["id"]) for capture in CAPTURES]
     program = (
-        "import json, sys; from ansible_collections.edgeml.jetson.plugins.module_utils._detect import detect;"
+        "import json, sys; from ansible_collections.edgeml.jetson.plugins.module_utils._facts.detect import detect;"
         "print(json.dumps([detect(root) for root in sys.argv[1:]]))"
     )
     found = json.loads(run(BUILD / "python/3.6/bin/python", "-Bc", program, *roots, cwd=PROJECT / "collections").stdout)

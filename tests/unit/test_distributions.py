@@ -1,10 +1,10 @@
 """What an installed package is imported as, and whose dependant it is."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._distributions import import_name, installed
-from ansible_collections.edgeml.jetson.plugins.module_utils._inventory import dependants
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.inventory import dependants
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.distributions import import_name, installed
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 
 def dist_info(name, *files, requires=(), **other_files):

@@ -1,7 +1,7 @@
 import re
 
-from tests import compatibility_page
-from tests.boards import PROJECT
+from simulator import PROJECT
+from tools.pages import compatibility as compatibility_page
 
 
 def test_the_compatibility_page_is_current():

@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
-from ansible_collections.edgeml.jetson.plugins.module_utils._addresses import public_requirement, without_secrets
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils import _download, _sources
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.addresses import public_requirement, without_secrets
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import download, sources
 
-from tests import addresses
-from tests.boards import run, write_tree
-from tests.origin import serve
+from simulator import run, write_tree
+from simulator.origin import serve
+from tools import addresses
 
 BODY = b"PK" + random.Random(1).randbytes(200_000)
 HASH = hashlib.sha256(BODY).hexdigest()
@@ -31,7 +31,7 @@ def said():
 @pytest.fixture
 def pauses(monkeypatch):
     found = []
-    monkeypatch.setattr(_sources, "sleep", found.append)
+    monkeypatch.setattr(sources, "sleep", found.append)
     return found
 
 
@@ -118,9 +118,9 @@ def test_those_who_waited_share_a_failure(get, origin):
 
 def test_progress_is_reported(origin, tmp_path, monkeypatch, capsys):
     write_tree(tmp_path, {"file": BODY})
-    monkeypatch.setattr(_download, "PROGRESS_SECONDS", 0)
-    order = _download.Order(f"{origin.url}/file", "", str(tmp_path / "part"), 1 << 20, 5, False)
-    assert _download.download(order).problem is None
+    monkeypatch.setattr(download, "PROGRESS_SECONDS", 0)
+    order = download.Order(f"{origin.url}/file", "", str(tmp_path / "part"), 1 << 20, 5, False)
+    assert download.download(order).problem is None
     progress, ending = map(json.loads, capsys.readouterr().out.splitlines()[-2:])
     assert progress["received"] == progress["total"] == len(BODY)
     assert ending == {"sha256": hashlib.sha256(BODY).hexdigest()}

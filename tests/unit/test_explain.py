@@ -12,23 +12,23 @@ import yaml
 from ansible.errors import AnsibleFilterError
 from ansible_collections.edgeml.jetson.plugins.filter.explain import DOCUMENTATION, explain
 from ansible_collections.edgeml.jetson.plugins.filter.resolve import resolve
-from ansible_collections.edgeml.jetson.plugins.module_utils._apt_lock import Patience
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._imports import import_status
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._explain import (
+from ansible_collections.edgeml.jetson.plugins.module_utils._apt.lock import Patience
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._checks.imports import import_status
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.explain import (
     FAILURES_FILE,
     WEIGHTS,
     known_failure,
     known_failures,
     patterns_of,
 )
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._pasted import MAX_CHARACTERS
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._phrases import expression
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.pasted import MAX_CHARACTERS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.phrases import expression
 
-from tests import troubleshooting_page
-from tests.plays import play, tasks
+from simulator.plays import play, tasks
+from tools.pages import troubleshooting as troubleshooting_page
 
 DATA = Path(__file__).parent / "data"
 REPORTED = yaml.safe_load((DATA / "error_messages.yml").read_text(encoding="utf-8"))

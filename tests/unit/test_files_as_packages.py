@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
 LISTS = """
     requirements.txt requirements-jetson.txt Requirements.TXT deps.txt requirements.in requirements.lock requirements

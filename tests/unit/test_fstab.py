@@ -1,12 +1,12 @@
 import random
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._data_dir import data_drives
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._filesystems import parse_mountinfo
-from ansible_collections.edgeml.jetson.plugins.module_utils._fstab import our_line, parse_fstab, with_line
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.data_dir import data_drives
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.filesystems import parse_mountinfo
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.fstab import our_line, parse_fstab, with_line
 
-from tests.boards import run
+from simulator import run
 
 PIECES = ["UUID=1", "/mnt/nvme", "/a\\040b", "#", " ", " ", "\t", "\r", "\n", "\n", "\x0b", "\x85", "\u2028", "\udce9"]
 PIECES += ["ext4", "swap", "nofail", ",", "\\", "\\777", "0", "# x /mnt/nvme y x-edgeml.jetson=1\n"]

@@ -1,13 +1,13 @@
 """Whole plans, with the keys under which the store and the lock file keep their files, builds and dependencies."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._build_plan import environment_plan, job
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._dependencies import dependency_kind
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan_result import plan_result
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import digest_of
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.dependencies import dependency_kind
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.job import environment_plan, job
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.plan_result import plan_result
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import digest_of
 
-from tests.goldens import assert_golden
-from tests.plans import BOTH, PASSED, VISION, facts_of, planner_for
+from tests.support.goldens import assert_golden
+from tests.support.plans import BOTH, PASSED, VISION, facts_of, planner_for
 
 NANO = facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9")
 NANO["gpu"] = {"compute_capability": "5.3", "source": "driver"}

@@ -7,12 +7,12 @@ import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._import_order import OrderSearch
-from ansible_collections.edgeml.jetson.plugins.module_utils._imports import import_statuses
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._checks.import_order import OrderSearch
+from ansible_collections.edgeml.jetson.plugins.module_utils._checks.imports import import_statuses
 
-from tests.boards import BUILD, PROJECT, run, write_tree
-from tests.boards.wheels import fatbin, gpu_library
+from simulator import BUILD, PROJECT, run, write_tree
+from simulator.stand_ins.wheels import fatbin, gpu_library
 
 PYTHONS = [sys.executable, str(BUILD / "python/3.6/bin/python")]
 PACKAGES = {

@@ -9,16 +9,16 @@ import ssl
 import sys
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._account import Account
-from ansible_collections.edgeml.jetson.plugins.module_utils._index import index_problem
-from ansible_collections.edgeml.jetson.plugins.module_utils._network_faults import network_advice
-from ansible_collections.edgeml.jetson.plugins.module_utils._pip_settings import pip_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.network_faults import network_advice
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.index import index_problem
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.pip_settings import pip_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.account import Account
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.boards import BUILD, run, write_tree
-from tests.origin import serve
+from simulator import BUILD, run, write_tree
+from simulator.origin import serve
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._apt_export import in_lockstep
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File, parse_file
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._apt.export import in_lockstep
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File, parse_file
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
-from tests.boards import write_tree
-from tests.boards.wheels import make_wheel, sha256
+from simulator import write_tree
+from simulator.stand_ins.wheels import make_wheel, sha256
 
 ORIN = {"soc": "tegra234", "machine": "aarch64", "l4t": "36.4.3"}
 

@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _retries
-from ansible_collections.edgeml.jetson.plugins.module_utils._child import Finished
+from ansible_collections.edgeml.jetson.plugins.module_utils._process import retries as _retries
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.child import Finished
 
 STALL = Finished(2, "pip._vendor.urllib3.exceptions.ReadTimeoutError: Read timed out.")
 RECOVERED = "  WARNING: Retrying (Retry(total=4)) after connection broken by 'ReadTimeoutError()': /simple/six/\n"

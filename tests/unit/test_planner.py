@@ -1,9 +1,9 @@
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import MB, needs, refuse_shortfall
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import MB, needs, refuse_shortfall
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.cuda import plan_cuda
 
-from tests.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, plan_for
+from tests.support.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, plan_for
 
 
 @pytest.mark.parametrize(

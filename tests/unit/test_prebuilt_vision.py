@@ -6,16 +6,16 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import shipped_entries, shipped_map
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._fetching import Fetcher, fresh_planners
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._knowledge import Knowledge
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Planner
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries, shipped_map
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.knowledge import Knowledge
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import Planner
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.fetching import Fetcher, fresh_planners
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
-from tests.boards.wheels import make_wheel, sha256, torch_wheel, torchvision_wheel
-from tests.plans import facts_of, plan_for
-from tests.sample_wheels import vision_from_source
+from simulator.stand_ins.sample_wheels import vision_from_source
+from simulator.stand_ins.wheels import make_wheel, sha256, torch_wheel, torchvision_wheel
+from tests.support.plans import facts_of, plan_for
 
 TORCH = "torch-2.1.0-cp38-cp38-linux_aarch64.whl"
 VISION = "torchvision-0.16.2-cp38-cp38-linux_aarch64.whl"

@@ -2,11 +2,14 @@ import io
 import tarfile
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils import _private_python as private_python
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._private_python import chosen_archive, inspect_archive
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog import private_python
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.private_python import (
+    chosen_archive,
+    inspect_archive,
+)
 
-from tests.boards.wheels import sha256
+from simulator.stand_ins.wheels import sha256
 
 HASH, URL = "ab" * 32, "https://example.org/python.tar.gz"
 ARM_PROGRAM = b"\x7fELF" + bytes(14) + b"\xb7\0"

@@ -1,8 +1,8 @@
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _probes
-from ansible_collections.edgeml.jetson.plugins.module_utils._child import run_probe
+from ansible_collections.edgeml.jetson.plugins.module_utils._process import probes
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.child import run_probe
 
-from tests.boards import BUILD, write_tree
+from simulator import BUILD, write_tree
 
 # A torch with just enough arithmetic for the product, and a GPU that can be made faulty.
 TORCH = """
@@ -38,7 +38,7 @@ def install(tmp_path, monkeypatch):
 )
 def test_an_installed_torch_counts_as_working_only_with_the_right_numbers(install, available, error, result, reason):
     install({"torch": TORCH.format(available=available, error=error)})
-    gpu = run_probe(str(BUILD / "python/3.6/bin/python"), _probes.torch_product, "cuda").answer
+    gpu = run_probe(str(BUILD / "python/3.6/bin/python"), probes.torch_product, "cuda").answer
     assert (gpu["result"], reason in gpu.get("reason", "")) == (result, True)
 
 
@@ -69,6 +69,6 @@ def test_requirements_count_as_met_only_where_pip_would_have_nothing_to_do(
         write_tree(tmp_path, {f"{stem}.dist-info/METADATA": metadata})
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 
-    outcome = run_probe(str(BUILD / "venv/tools/bin/python"), _probes.requirements_met, requirements, constraints)
+    outcome = run_probe(str(BUILD / "venv/tools/bin/python"), probes.requirements_met, requirements, constraints)
 
     assert bool(outcome.answer and outcome.answer["are_met"]) == are_met, outcome

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.boards import BUILD, PROJECT, run, write_tree
+from simulator import BUILD, PROJECT, run, write_tree
 
 PLAYBOOKS = sorted(path.name for path in PROJECT.glob("playbooks/*.yml"))
 IMPORT = "- ansible.builtin.import_playbook: edgeml.jetson.plan\n"

@@ -1,15 +1,15 @@
 """Releases of torch that a board's toolkit cannot compile, and settings that break some of those that it can."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._knowledge import Knowledge
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._planner import Planner
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_torch import torch_recipe, torch_release
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torch import torch_recipe, torch_release
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.knowledge import Knowledge
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import Planner
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 from packaging.version import Version
 
-from tests.plans import facts_of, plan_for
-from tests.recipes import NANO, ORIN, ORIN_5, THOR, XAVIER_5
+from tests.support.plans import facts_of, plan_for
+from tests.support.recipes import NANO, ORIN, ORIN_5, THOR, XAVIER_5
 
 
 @pytest.mark.parametrize(

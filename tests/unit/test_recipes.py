@@ -1,13 +1,13 @@
 """What the PyTorch and MAGMA recipes choose and refuse. tests/slow/test_recipes.py runs them."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_magma import magma_recipe
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._recipe_torch import torch_recipe, torch_release
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.magma import magma_recipe
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torch import torch_recipe, torch_release
 from packaging.version import Version
 
-from tests.recipes import NANO, ORIN, ORIN_5, THOR, TX2, XAVIER_4, XAVIER_5, stopped_because
-from tests.sample_projects import magma_project, torch_project
+from simulator.stand_ins.sample_projects import magma_project, torch_project
+from tests.support.recipes import NANO, ORIN, ORIN_5, THOR, TX2, XAVIER_4, XAVIER_5, stopped_because
 
 SUMMARY = """\
 cmake -DUSE_CUDA=1 -DUSE_CUDNN=1 -DUSE_MAGMA=1 ..

@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._inspection import check_gpu_code
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._lock_file import LockFile
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.wheel_names import WheelName
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.inspection import check_gpu_code
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.lock_file import LockFile
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from tests.boards import write_tree
-from tests.boards.wheels import sha256, torch_wheel
+from simulator import write_tree
+from simulator.stand_ins.wheels import sha256, torch_wheel
 
 NAME = "torch-2.3.0-cp310-cp310-linux_x86_64.whl"
 HASH = "a" * 64

@@ -4,13 +4,13 @@ from xml.etree import ElementTree
 
 import jmespath
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import problems
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report import render
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import report_folder, write_report
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import report_folder, write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.fleet import problems
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.table import render
 
-from tests.boards import PROJECT
-from tests.examinations import HOSTILE, sample_fleet
+from simulator import PROJECT
+from tests.support.examinations import HOSTILE, sample_fleet
 
 FLEET = sample_fleet(30)
 

@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.edgeml.jetson.plugins.filter.resolve import resolve
-from ansible_collections.edgeml.jetson.plugins.module_utils._l4t import JETPACKS
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import shipped_entries, shipped_map
+from ansible_collections.edgeml.jetson.plugins.module_utils._facts.l4t import JETPACKS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries, shipped_map
 
 LINES = {
     32: ("tegra210", "3.6.9"),

@@ -5,11 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._restore_point import PENDING, PREVIOUS, RestorePoint
-from ansible_collections.edgeml.jetson.plugins.module_utils._venv import Environment
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.restore_point import (
+    PENDING,
+    PREVIOUS,
+    RestorePoint,
+)
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 SITE = "lib/python3.10/site-packages"
 TOUCHED = ["torch", "nvidia-old", "nvidia-new", "helper", "numpy"]

@@ -2,9 +2,9 @@
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.filter.explain import explain
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._cuda_plan import plan_cuda
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.cuda import plan_cuda
 
-from tests.plans import FULL, facts_of, plan_for
+from tests.support.plans import FULL, facts_of, plan_for
 
 
 @pytest.mark.parametrize(

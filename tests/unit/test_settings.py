@@ -1,8 +1,8 @@
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._fleet import fleet_report
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report_files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import write_report
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.fleet import fleet_report
 
 RUNS = 8
 

@@ -5,10 +5,10 @@ import os
 import pytest
 from ansible.playbook.play_context import PlayContext
 from ansible.plugins.loader import connection_loader
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._carrier import fetch, put
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.carrier import fetch, put
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 
 def connect(folder, before="", after=""):

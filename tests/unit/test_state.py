@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils import _venv_record
-from ansible_collections.edgeml.jetson.plugins.module_utils._changes import Changes
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._venv import Environment, read_state
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment import record as venv_record
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment, read_state
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 SITE, SHA, LIBRARY = "lib/python3.10/site-packages", "a" * 64, "b" * 64
 NEEDS = {"cuda": "12.6", "cudnn": "9", "apt": ["libopenblas0"]}
@@ -36,7 +36,7 @@ INSTALLED = {
 
 @pytest.fixture
 def venv(tmp_path, monkeypatch):
-    monkeypatch.setattr(_venv_record, "RECORDS", str(tmp_path / "records"))
+    monkeypatch.setattr(venv_record, "RECORDS", str(tmp_path / "records"))
     return write_tree(tmp_path / "venv", {**INSTALLED, "jetson/state.json": json.dumps(FORMAT_1)})
 
 

@@ -1,15 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._entries import parse_entry
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._inspection import inspector
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._resolve import Board
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._sources import Network
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import Store
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import parse_entry
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.resolve import Board
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.inspection import inspector
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.sources import Network
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from tests.boards import write_tree
-from tests.boards.wheels import library_archive, make_wheel, sha256, torch_wheel, torchvision_wheel
+from simulator import write_tree
+from simulator.stand_ins.wheels import library_archive, make_wheel, sha256, torch_wheel, torchvision_wheel
 
 NAME = "torch-2.3.0-cp310-cp310-linux_x86_64.whl"
 VISION = "torchvision-0.18.0-cp310-cp310-linux_x86_64.whl"

@@ -5,12 +5,12 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._files import File
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import read_settings
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
-from tests.boards import write_tree
-from tests.boards.wheels import make_wheel, sha256
+from simulator import write_tree
+from simulator.stand_ins.wheels import make_wheel, sha256
 from tests.unit.test_lock_file import ORIN, kind, obtain, resolver
 
 UPDATE = "run once with -e jetson_lock_update=true"

@@ -2,12 +2,12 @@ import json
 import random
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._swap_plan import SwapWish, growth, plan_swap
-from ansible_collections.edgeml.jetson.plugins.module_utils._swap_scan import Area, Swap, SwapFile
-from ansible_collections.edgeml.jetson.plugins.module_utils._swap_size import parse_size
-from ansible_collections.edgeml.jetson.plugins.module_utils._units import GIB, MIB
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._budget import Need, reserve_beside, room_after_swap
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.units import GIB, MIB
+from ansible_collections.edgeml.jetson.plugins.module_utils._swap.plan import SwapWish, growth, plan_swap
+from ansible_collections.edgeml.jetson.plugins.module_utils._swap.scan import Area, Swap, SwapFile
+from ansible_collections.edgeml.jetson.plugins.module_utils._swap.size import parse_size
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import Need, reserve_beside, room_after_swap
 
 ZRAM = Area("/dev/zram0", 2 * GIB, 0)
 

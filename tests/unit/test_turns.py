@@ -10,20 +10,23 @@ from types import SimpleNamespace
 import pytest
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible_collections.edgeml.jetson.plugins.action import _build
-from ansible_collections.edgeml.jetson.plugins.module_utils import _child, _module, _processes, _turn
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils import _action, _turns, _writer
+from ansible_collections.edgeml.jetson.plugins.module_utils import _module
+from ansible_collections.edgeml.jetson.plugins.module_utils._base import processes
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._process import child, turn
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible import action
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run import turns, writer
 
 
 class Run:
     def __init__(self, folder, board="board", play="play", pid=None, machine="here"):
         folder.mkdir(exist_ok=True)
-        self.said, self.done, self.writer = [], [], _writer.Writer(str(folder), play, board)
-        self.writer.card.update(who=folder.name, machine=machine, pid=pid, started=_processes.started_at(pid))
-        self.turns = _turns.Turns(self.writer, partial(self.call, dict), self.said.append, self.said.append)
+        self.said, self.done, self.writer = [], [], writer.Writer(str(folder), play, board)
+        self.writer.card.update(who=folder.name, machine=machine, pid=pid, started=processes.started_at(pid))
+        self.turns = turns.Turns(self.writer, partial(self.call, dict), self.said.append, self.said.append)
 
     def call(self, work, request):
-        return json.loads(json.dumps(_turn.in_turn(request, work) if request else work()))
+        return json.loads(json.dumps(turn.in_turn(request, work) if request else work()))
 
     def change(self, **options):
         return self.turns.change(partial(self.call, lambda: self.done.append("change") or {}), **options)
@@ -44,8 +47,8 @@ def clock(monkeypatch):
         clock.now += seconds
         clock.meanwhile()
 
-    monkeypatch.setattr(_turn, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(_turns, "sleep", sleep)
+    monkeypatch.setattr(turn, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(turns, "sleep", sleep)
     return clock
 
 
@@ -65,7 +68,7 @@ def sleeper():
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, clock, sleeper):
-    monkeypatch.setattr(_turn, "FOLDER", str(tmp_path / "run"))
+    monkeypatch.setattr(turn, "FOLDER", str(tmp_path / "run"))
     monkeypatch.setattr(os, "geteuid", lambda: 0)
 
     def start(name, **options):
@@ -146,7 +149,7 @@ def test_a_silent_run_elsewhere_is_waited_out_and_stops_if_it_comes_back(run, cl
     first.change()
     second.look(plans=True)  # It may find nothing to do, and pass.
 
-    assert clock.now == 1000 + _turns.QUIET_SECONDS
+    assert clock.now == 1000 + turns.QUIET_SECONDS
     assert ["5 minutes of silence" in line for line in second.said] == [True]
     with pytest.raises(Refusal, match="has changed this board since"):
         first.change()
@@ -177,14 +180,14 @@ def leave_an_orphan(killed, sleeper):
     kept = {}
 
     def work():
-        kept["child"] = sleeper(lambda argv: _child.start_child(argv, None, {}, subprocess.DEVNULL))
-        with open(f"{_turn.FOLDER}/processes") as roster:
+        kept["child"] = sleeper(lambda argv: child.start_child(argv, None, {}, subprocess.DEVNULL))
+        with open(f"{turn.FOLDER}/processes") as roster:
             kept["line"] = roster.readlines()[-1]
         return {}
 
     killed.turns.change(partial(killed.call, work))
     killed.kill()
-    with open(f"{_turn.FOLDER}/processes", "w") as roster:
+    with open(f"{turn.FOLDER}/processes", "w") as roster:
         roster.write(kept["line"])
     return kept["child"]
 
@@ -251,7 +254,7 @@ def test_a_stamp_that_is_damaged_or_from_an_earlier_boot_holds_nothing(run, tmp_
     ],
 )
 def test_no_failure_of_a_module_has_an_empty_reason(answer, reason):
-    assert reason in _action.failure_reason("_look", answer)
+    assert reason in action.failure_reason("_look", answer)
 
 
 def test_an_error_that_nobody_foresaw_is_named_with_the_changes_so_far():

@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._variable_names import misspellings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.names import misspellings
 
-from tests.boards import PROJECT
+from simulator import PROJECT
 
 
 @pytest.mark.parametrize("role", sorted(path.name for path in PROJECT.glob("roles/*")))

@@ -4,12 +4,12 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._private_python import VARIABLE
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings import DEFAULTS
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._variable_names import declared_options, misspellings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.private_python import VARIABLE
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.names import declared_options, misspellings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import DEFAULTS
 
-from tests import variables_page
-from tests.boards import PROJECT
+from simulator import PROJECT
+from tools.pages import variables as variables_page
 
 DECLARED = declared_options()
 OPTIONS = {name: option for options in DECLARED.values() for name, option in options.items()}

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._check_table import CHECKS
-from ansible_collections.edgeml.jetson.plugins.module_utils._login_variables import harmless_lines
-from ansible_collections.edgeml.jetson.plugins.module_utils._service import parse_environment_file
-from ansible_collections.edgeml.jetson.plugins.module_utils._shell import Variables, environment_file
+from ansible_collections.edgeml.jetson.plugins.module_utils._checks.table import CHECKS
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.login_variables import harmless_lines
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.service import parse_environment_file
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.shell import Variables, environment_file
 
-from tests.boards import BUILD, PROJECT, run
-from tests.examinations import record
+from simulator import BUILD, PROJECT, run
+from tests.support.examinations import record
 
 CHECK, BOARD = "found.computed.checks", "found.board"
 NO_GPU = {
@@ -116,7 +116,7 @@ def test_only_assignments_and_activations_are_taken_from_start_up_files():
 
 
 def test_any_letter_reaches_a_child_under_python_3_6_in_the_c_locale():
-    program = "from ansible_collections.edgeml.jetson.plugins.module_utils._child import run_command as run; "
+    program = "from ansible_collections.edgeml.jetson.plugins.module_utils._process.child import run_command as run; "
     program += r"print(ascii(run(['sh', '-c', 'echo $V \u8bbe'], V='\xe9').output))"
     done = run(BUILD / "python/3.6/bin/python", "-Bc", program, cwd=PROJECT / "collections", env={"LC_ALL": "C"})
     assert done.stdout == "'\\xe9 \\u8bbe\\n'\n"

@@ -2,11 +2,17 @@ import collections
 import random
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._disk_contents import sample_extents
-from ansible_collections.edgeml.jetson.plugins.module_utils._disks import Contents, Device, Disk, Machine, is_named_by
-from ansible_collections.edgeml.jetson.plugins.module_utils._errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._fstab import parse_fstab
-from ansible_collections.edgeml.jetson.plugins.module_utils._volume_choice import choose_volume, find_target
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._disks.choice import choose_volume, find_target
+from ansible_collections.edgeml.jetson.plugins.module_utils._disks.contents import sample_extents
+from ansible_collections.edgeml.jetson.plugins.module_utils._disks.disks import (
+    Contents,
+    Device,
+    Disk,
+    Machine,
+    is_named_by,
+)
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.fstab import parse_fstab
 
 GB = 10**9
 BLANK, EXT4 = Contents(is_blank=True), Contents("ext4", "u", free=GB)

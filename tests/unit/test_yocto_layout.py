@@ -1,9 +1,9 @@
 """Images built with meta-tegra have no dpkg database, no headers and no folder named for the CPU."""
 
 import pytest
-from ansible_collections.edgeml.jetson.plugins.module_utils._detect import detect
+from ansible_collections.edgeml.jetson.plugins.module_utils._facts.detect import detect
 
-from tests.boards import write_tree
+from simulator import write_tree
 
 
 @pytest.mark.parametrize("folder", ["usr/lib", "usr/lib64", "usr/lib/aarch64-linux-gnu"])

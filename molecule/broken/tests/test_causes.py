@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import jmespath
 import pytest
 
-from tests.boards.breakages import ADDRESSES, BREAKAGES, FOLDER, board_named
-from tests.plays import play, reach
+from simulator.fleets.breakages import ADDRESSES, BREAKAGES, FOLDER, board_named
+from simulator.plays import play, reach
 
 # The check that must fail, its likeliest cause, and words of that cause's evidence.
 EXPECTED = {

@@ -3,10 +3,10 @@ import json
 import pytest
 import testinfra
 
-from tests.boards.board import KEY, SSH_OPTIONS, Board
-from tests.boards.build_fleet import FOLDER, HOSTS
-from tests.boards.builders import compiles, gpu_code, start_builder
-from tests.plays import VENV, play, reach
+from simulator.board import KEY, SSH_OPTIONS, Board
+from simulator.fleets.build_fleet import FOLDER, HOSTS
+from simulator.builders import compiles, gpu_code, start_builder
+from simulator.plays import VENV, play, reach
 
 
 def test_exactly_two_compiles_happened_in_the_first_run_and_the_rerun_together():

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 import pytest
 import testinfra
 
-from tests.boards import PROJECT, run
-from tests.boards.__main__ import HOSTS
-from tests.boards.board import KEY, SSH_OPTIONS, Board
+from simulator import PROJECT, run
+from simulator.__main__ import HOSTS
+from simulator.board import KEY, SSH_OPTIONS, Board
 
 
 @dataclass

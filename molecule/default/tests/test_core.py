@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from tests.boards import BUILD
+from simulator import BUILD
 
 CORE = os.environ.get("CORE", "dev")
 # ansible-core 2.16 says this of the task that it makes itself from a role's argument specs.

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.plays import VENV
+from simulator.plays import VENV
 
 SHOW = "python3 -c 'import torch, torchvision; print(torch.__version__)' && env"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.boards import BUILD, podman
-from tests.boards.wheels import make_wheel, torch_wheel
-from tests.plays import VENV
+from simulator import BUILD, podman
+from simulator.plays import VENV
+from simulator.stand_ins.wheels import make_wheel, torch_wheel
 
 PAIR = "python -c 'import torch, torchvision; print(torch.__version__, torch.version.cuda)'"
 UV = "env SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt /tmp/uv pip install --no-index --find-links /tmp/index"

@@ -5,9 +5,9 @@ from urllib.parse import unquote
 import pytest
 import testinfra
 
-from tests.boards import podman
-from tests.boards.board import KEY, SSH_OPTIONS
-from tests.boards.mixed_fleet import FOLDER, HOSTS, JETSONS, ORIGIN
+from simulator import podman
+from simulator.board import KEY, SSH_OPTIONS
+from simulator.fleets.mixed_fleet import FOLDER, HOSTS, JETSONS, ORIGIN
 
 
 @pytest.mark.parametrize(("name", "version"), zip(JETSONS, ("2.1.0a0", "2.5.0a0", "2.5.0a0"), strict=True))

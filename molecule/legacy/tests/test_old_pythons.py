@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.boards.demo import SHOW
-from tests.boards.legacy import FOLDER, HOSTS, board_named
+from simulator.demo import SHOW
+from simulator.fleets.legacy import FOLDER, HOSTS, board_named
 
 EXPECTED = {
     "nano": ("3.6.15", "torch 1.4.0 for CUDA 10.1 with torchvision 0.5.0"),

@@ -5,10 +5,10 @@ import json
 import pytest
 import testinfra
 
-from tests.boards import PROJECT, run
-from tests.boards.board import KEY, SSH_OPTIONS
-from tests.boards.machine import Machine
-from tests.plays import VENV, play, reach, tasks
+from simulator import PROJECT, run
+from simulator.board import KEY, SSH_OPTIONS
+from simulator.fleets.machine import Machine
+from simulator.plays import VENV, play, reach, tasks
 
 SWAP = "/mnt/nvme/jetson/swapfile"
 machine = Machine()

@@ -1,0 +1,48 @@
+"""What a board has to compile with."""
+
+import contextlib
+import os
+import re
+from typing import Any, Dict, Optional
+
+from .._base.changes import read_text
+from .._base.units import GIB
+from .._process.child import run_command
+from .._process.tools import find_tool
+from .._system.shell import SERVICE_PATH
+
+_KEPT_FREE_BYTES = GIB // 2
+
+
+def _version(program: str, option: str) -> Optional[str]:
+    """As a build finds it, whatever the PATH of this login."""
+    paths = (os.path.join(folder, program) for folder in SERVICE_PATH)
+    path = next((path for path in paths if os.access(path, os.X_OK)), None)
+    with contextlib.suppress(OSError):
+        answer = run_command([path, option]) if path else None
+        found = re.search(r"\d+\.\d+(\.\d+)?", answer.output) if answer and answer.status == 0 else None
+        return found.group() if found else None
+    return None
+
+
+def gcc_version() -> Optional[str]:
+    return _version("g++", "-dumpfullversion")
+
+
+def memory_bytes() -> Dict[str, int]:
+    rows = re.findall(r"^(\w+):\s+(\d+) kB", read_text("/proc/meminfo") or "", re.MULTILINE)
+    return {name: int(kilobytes) * 1024 for name, kilobytes in rows}
+
+
+def jobs_for(available: int, cores: int, job_bytes: int) -> int:
+    """Swap does not count: it saves one large file from the killer, and slows several to a crawl."""
+    return max(1, min(cores, (available - _KEPT_FREE_BYTES) // job_bytes))
+
+
+def describe_tools() -> Dict[str, Any]:
+    return {
+        "gcc": gcc_version(),
+        "cmake": _version("cmake", "--version"),
+        "has_make": bool(find_tool("make")),
+        "cores": os.cpu_count() or 1,
+    }

@@ -1,0 +1,48 @@
+"""What the board's own checks are judged by. Reads only."""
+
+import glob
+import re
+import shutil
+import sys
+import tempfile
+from typing import Any, Dict, Optional
+
+from .._base.root import Root
+from .._facts.dpkg import package_versions
+from .._process import probes
+from .._process.child import run_probe
+from .._swap.scan import active_swap
+from .._system.filesystems import room_at
+from .subject import Subject
+
+GPU_NODES = (
+    *("/dev/nvmap", "/dev/nvhost-ctrl-gpu", "/dev/nvhost-gpu", "/dev/nvgpu/igpu0/ctrl"),
+    *("/dev/dri/renderD*", "/dev/nvidiactl", "/dev/nvidia0"),
+)
+
+
+def power_mode(root: Root) -> Optional[str]:
+    """From nvpmodel's files, since the command wants root on some releases."""
+    status = re.search(r"pmode:(\d{1,6})", root.text("/var/lib/nvpmodel/status"))
+    if status is None:
+        return None
+    modes = re.findall(
+        r"^<\s*POWER_MODEL\s+ID=(\d{1,6})\s+NAME=(\S+?)\s*>", root.text("/etc/nvpmodel.conf"), re.MULTILINE
+    )
+    return next((name for number, name in modes if int(number) == int(status.group(1))), f"mode {int(status.group(1))}")
+
+
+def board_state(subject: Subject) -> Dict[str, Any]:
+    nodes = [node for pattern in GPU_NODES for node in sorted(glob.glob(pattern))]
+    access = run_probe(sys.executable, probes.file_access, nodes, account=subject.account).answer if nodes else {}
+    rooms = map(room_at, ("/", tempfile.gettempdir(), subject.venv or subject.python))
+    areas = active_swap()
+    return {
+        "nvcc": shutil.which("nvcc", path=subject.shell.environment().get("PATH")),
+        "gpu_nodes": access or {},
+        "free_bytes": {room["mount"]: room["free"] for room in rooms if room["kind"] != "tmpfs"},
+        "disk_swap_bytes": sum(area.size for area in areas if not area.is_zram),
+        "zram_bytes": sum(area.size for area in areas if area.is_zram),
+        "l4t_packages": {name: v for name, v in package_versions(Root()).items() if name.startswith("nvidia-l4t-")},
+        "power_mode": power_mode(Root()),
+    }

@@ -1,0 +1,131 @@
+"""Everything that verify learns on a board, in one visit. The controller judges it."""
+
+import os
+import shutil
+import time
+from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
+
+from .._base.versions import leading
+from .._checks.imports import import_status, import_statuses
+from .._checks.session import check_torch
+from .._environment.inventory import described, visible
+from .._environment.venv import Environment
+from .._facts.detect import SYSTEM_PYTHON, detect
+from .._formats.distributions import PAIR, Distribution, import_name, is_whole, requirement_name
+from .._process import probes
+from .._process.account import Account
+from .._process.child import run_probe
+from .board_state import board_state
+from .holdings import environment_at, holdings
+from .subject import NeedsRoot, Subject, find_subject
+
+_USUAL = (*PAIR, "numpy")
+
+
+def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
+    with account.acting():
+        return list(filter(None, (import_name(seen[name]) for name in names if name in seen)))
+
+
+def _flaws(names: Iterable[str], seen: Mapping[str, Distribution], ours: Environment) -> Dict[str, Dict[str, Any]]:
+    """Of the listed packages that the environment holds."""
+    present, flaws = ours.distributions(), {}
+    with ours.owner.acting():
+        for name in (name for name in names if name in present and name in seen):
+            folder = os.path.dirname(seen[name].folder)
+            is_hidden = os.path.realpath(folder) != os.path.realpath(ours.site_packages)
+            is_damaged = (ours.state["owned"] or name in ours.state["installed"]) and not is_whole(present[name])
+            flaws[name] = {"is_damaged": is_damaged, "hidden_by": folder if is_hidden else None}
+    return flaws
+
+
+def _release_of(python: Optional[str], account: Account) -> Optional[str]:
+    """As site.yml reads jetson_pytorch_python."""
+    executable = SYSTEM_PYTHON if python == "python3" else shutil.which(python or "")
+    view = run_probe(executable, probes.python_view, account=account).answer if executable else None
+    return leading(view["version"], 2) if view else None
+
+
+def _required(environment: Optional[Environment]) -> List[str]:
+    if environment is None:
+        return ["torch"]
+    without_vision = environment.state.get("without_torchvision") and "torchvision" not in environment.distributions()
+    return ["torch"] if without_vision else list(PAIR)
+
+
+def _already_imported(computed: Dict[str, Any]) -> Dict[str, Dict[str, Any]]:
+    """Importing these again would double the time that the usual run takes. It is all of the pair, or nothing."""
+    passed, torch = {check["name"] for check in computed["checks"] if check["status"] == "passed"}, computed["torch"]
+    found = {
+        "torch": {"version": torch["version"], "path": torch["path"], "gpu_archs": torch["gpu_archs"]},
+        "torchvision": {"version": torch["torchvision"], "path": None, "gpu_archs": None},
+    }
+    if "numpy_cpu" in passed:
+        found["numpy"] = {"version": None, "path": None, "gpu_archs": None}  # Its files tell these.
+    ended = {"status": "ok", "error": None, "signal": None}
+    return {name: {**ended, **found[name]} for name in found} if {f"import_{name}" for name in PAIR} <= passed else {}
+
+
+def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeout: float) -> List[str]:
+    """Of the packages that fail in a service, those that import once the user has logged in."""
+    pythons = dict.fromkeys([subject.python, os.path.join(subject.shell.expand(venv), "bin", "python")])
+    return [
+        name
+        for name in names
+        if any(import_status(python, name, timeout, subject.shell)["status"] == "ok" for python in pythons)
+    ]
+
+
+def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -> Dict[str, Any]:
+    python, account, timeout = subject.python, subject.account, options["timeout"]
+    view = run_probe(python, probes.python_view, account=account, timeout=timeout).answer or {}
+    ours = environment_at(os.path.normpath(subject.shell.expand(options["venv"])))
+    environment = ours if subject.venv else None
+    # Where another Python is checked, it is still our environment that must match the variables.
+    compared = view if environment or not ours else run_probe(ours.python, probes.python_view, account=account).answer
+    lines = [*options["requirements"], *(ours.state["requirements"] if ours else [])]
+    seen = visible(compared["path"], account) if compared else {}
+    listed = _import_names(map(requirement_name, lines), seen, account) if compared is view else []
+    extensions = _import_names(environment.state.get("extensions", []), seen, account) if environment else []
+    required = [*_required(environment), *options["packages"], *extensions]
+    names = list(dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed]))
+
+    computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
+    is_usual = set(names) <= set(_USUAL)
+    known = _already_imported(computed) if is_usual else {}
+    order = "none" if known or not view else "unrelated"
+    capability = facts["gpu"]["compute_capability"]
+    imports = import_statuses(python, names, timeout, account, capability, order, known, extensions)
+    failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
+    return {
+        "user": account.name,
+        "python": {"executable": python, "version": view.get("version"), "venv": view.get("venv")},
+        "planned_cuda": environment.state.get("recipe", {}).get("cuda") if environment else None,
+        "required": required,
+        "listed": listed,
+        "imports": imports,
+        "versions": described(seen) if compared else None,
+        "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and options["compares"] else {},
+        "wanted_python": _release_of(options["wanted_python"], account),
+        "markers": compared["markers"] if compared else {},
+        "holdings": holdings(ours, subject, timeout) if ours and options["compares"] else None,
+        "service": subject.service.health() if subject.service else None,
+        "working_in_a_shell": _working_in_a_shell(subject, failing, options["venv"], timeout),
+        "computed": computed,
+        "board": board_state(subject),
+        "notes": subject.notes,
+    }
+
+
+def examine(options: Dict[str, Any]) -> Dict[str, Any]:
+    arrived, facts = time.time(), options["facts"] or detect()
+    result: Dict[str, Any] = {"ansible_facts": {"jetson": facts}}
+    if not facts["is_jetson"]:
+        return result
+    try:
+        subject = find_subject(*(options[name] for name in ("user", "python", "service", "venv", "venv_is_named")))
+    except NeedsRoot:
+        return {**result, "needs_root": True}
+    found = _examine(subject, facts, options)
+    result["ansible_facts"]["jetson_imports"] = found.pop("imports")
+    return {**result, "found": {**found, "clock": [arrived, time.time()]}}

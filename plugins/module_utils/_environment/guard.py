@@ -1,0 +1,137 @@
+"""Keeps later installs from replacing the pair or JetPack's OpenCV."""
+
+import configparser
+import contextlib
+import os
+import re
+import shlex
+import shutil
+from typing import Dict, List, Optional, Sequence
+from urllib.parse import quote, unquote
+
+from .._base.changes import Changes, read_text, with_block
+from .._base.root import Root
+from .._formats.distributions import Distribution
+from .._system.shell import MANAGED
+from .venv import Environment
+
+OPENCV_PACKAGES = ("opencv-python", "opencv-python-headless")
+_INSTALLER = "edgeml.jetson\n"
+
+# One line for the top of deactivate(), which undoes what our block at the end of the script sets.
+_RESTORE = 'if [ -n "${_JETSON_UV+set}" ]; then UV_CONSTRAINT=$_JETSON_UV; [ -n "$_JETSON_UV" ] || unset UV_CONSTRAINT; unset _JETSON_UV; fi'  # noqa: E501
+
+
+def as_one_word(path: str) -> str:
+    """pip and uv split a list of files at white space."""
+    return f"file://{quote(os.fsencode(path))}" if re.search(r"\s", path) else path
+
+
+def constraints_file(environment: Environment) -> str:
+    return os.path.join(environment.own_folder, "constraints.txt")
+
+
+def with_pip_option(text: str, key: str, value: str, separator: str = "\n    ") -> str:
+    """Add to a list option of "pip install", keeping the user's own values, lines and comments."""
+    lines = (text if text.endswith("\n") or not text else text + "\n").splitlines(keepends=True)
+    headers: Dict[str, int] = {}
+    settings: Dict[str, int] = {}
+    section = ""
+    for number, line in enumerate(lines):
+        header = re.match(r"\[(.*)\]", line)
+        if header:
+            section = header.group(1)
+            headers[section] = number
+        elif re.match(rf"{key.replace('-', '[-_]')}\s*[=:]", line, re.IGNORECASE):
+            settings[section] = number
+    start = settings.get("install", settings.get("global"))
+    if start is None:
+        if "global" not in headers:
+            return "".join(lines) + f"[global]\n{key} = {value}\n"
+        lines.insert(headers["global"] + 1, f"{key} = {value}\n")
+        return "".join(lines)
+    end = start + 1
+    while end < len(lines) and lines[end][0] in " \t":
+        end += 1
+    present = re.sub(r"^[^=:]*[=:]", "", "".join(lines[start:end]), count=1).strip()
+    if value not in present.split(separator.strip() or None):
+        lines[end - 1] = f"{lines[end - 1].rstrip()}{separator}{value}\n"
+    return "".join(lines)
+
+
+def _guard_activation(environment: Environment, changes: Changes) -> None:
+    path = os.path.join(environment.path, "bin", "activate")
+    text = read_text(path)
+    if text is None:
+        return
+    if _RESTORE not in text:
+        text = re.sub(
+            r"^deactivate ?\(\) ?\{\n", lambda line: f"{line.group()}    {_RESTORE}\n", text, flags=re.MULTILINE
+        )
+    word = shlex.quote(as_one_word(constraints_file(environment)))
+    block = f'_JETSON_UV=${{UV_CONSTRAINT-}}\nexport UV_CONSTRAINT="${{UV_CONSTRAINT:+$UV_CONSTRAINT }}"{word}\n'
+    # The variable would also reach uv's other projects, and an environment that is activated on top of this one.
+    is_for_us = f'[ "${{1-}}" = pip ] && [ "${{VIRTUAL_ENV-}}" -ef {shlex.quote(environment.path)} ]'
+    block += f'if command -v uv >/dev/null; then\n    uv() ( {is_for_us} || {_RESTORE}; command uv "$@" )\nfi\n'
+    changes.edit(path, with_block(text, block))
+
+
+def guard_pair(environment: Environment, constraints: Sequence[str], pair: Sequence[str], changes: Changes) -> None:
+    changes.write(constraints_file(environment), MANAGED + "".join(f"{line}\n" for line in constraints))
+    path = os.path.join(environment.path, "pip.conf")
+    text = with_pip_option(read_text(path) or "", "constraint", as_one_word(constraints_file(environment)))
+    # A pin alone would let a forced reinstall fetch the index's build of the same version.
+    for name in pair:
+        text = with_pip_option(text, "no-binary", name, separator=",")
+    changes.edit(path, text)
+    _guard_activation(environment, changes)
+
+
+def users_pins(environment: Environment) -> List[str]:
+    """The bounds on versions in the other constraints files that the environment's pip.conf names."""
+    settings = configparser.RawConfigParser(strict=False)
+    with contextlib.suppress(configparser.Error):  # pip itself says what is wrong with the file.
+        settings.read_string(Root().text(os.path.join(environment.path, "pip.conf")))
+    named = settings.get("install", "constraint", fallback=settings.get("global", "constraint", fallback="")).split()
+    paths = (unquote(word[len("file://") :]) if word.startswith("file://") else word for word in named)
+    texts = (
+        Root().text(path) for path in paths if os.path.isabs(path) and not path.endswith("/jetson/constraints.txt")
+    )
+    lines = (re.split(r"#|\s--|\\$", line)[0].strip() for text in texts for line in text.splitlines())
+    return [line for line in lines if re.match(r"\w[\w.-]*\s*[<>=!~]", line)]
+
+
+def missing_guards(environment: Environment) -> List[str]:
+    """The files without which pip may replace torch."""
+    marks = {constraints_file(environment): "torch==", os.path.join(environment.path, "pip.conf"): "constraints.txt"}
+    readable = {path: mark for path, mark in marks.items() if os.access(path, os.R_OK) or not os.path.exists(path)}
+    return [path for path, mark in readable.items() if mark not in Root().text(path)]
+
+
+def stands_for_jetpacks_opencv(distribution: Distribution) -> bool:
+    installer = read_text(os.path.join(distribution.folder, "INSTALLER"))
+    return distribution.name in OPENCV_PACKAGES and installer in (_INSTALLER, None)
+
+
+def _opencv_record(name: str, version: str) -> Dict[str, str]:
+    folder = f"{name.replace('-', '_')}-{version}.dist-info"
+    files = {
+        f"{folder}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\nSummary: JetPack's cv2\n",
+        f"{folder}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{folder}/INSTALLER": _INSTALLER,
+    }
+    listed: List[str] = [*files, f"{folder}/RECORD"]
+    return {**files, f"{folder}/RECORD": "".join(f"{path},,\n" for path in listed)}
+
+
+def declare_opencv(environment: Environment, version: Optional[str], changes: Changes) -> None:
+    """JetPack's cv2 has no package record, so installers would fetch another. Give it one, at its true version."""
+    present = environment.distributions()
+    for name in OPENCV_PACKAGES:
+        found = present.get(name)
+        if found and not stands_for_jetpacks_opencv(found):
+            continue
+        if found and found.version != version and changes.begin(f"remove {found.folder}"):
+            shutil.rmtree(found.folder)
+        for path, text in _opencv_record(name, version).items() if version else ():
+            changes.write(os.path.join(environment.site_packages, path), text)

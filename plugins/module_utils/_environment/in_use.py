@@ -1,0 +1,47 @@
+"""The running programs that have torch or torchvision loaded."""
+
+import contextlib
+import os
+import re
+from typing import Dict, List, Sequence
+
+from .._base.changes import read_text
+from .._base.errors import Refusal
+from .._formats.distributions import PAIR
+
+_MOST_NAMED = 5
+
+
+def _title(pid: str) -> str:
+    """Without its options, which may hold secrets."""
+    words = (read_text(f"/proc/{pid}/cmdline") or "").split("\0")
+    script = [word for word in words[1:] if word.endswith(".py")][:1]
+    units = re.findall(r"/system\.slice/(?:[^/\n]+\.slice/)*([^/\n]+\.service)", read_text(f"/proc/{pid}/cgroup") or "")
+    name = " ".join(os.path.basename(word) for word in [words[0], *script])[:80]
+    return f"{name} (pid {pid}{f', {units[-1]}' if units else ''})"
+
+
+def programs_using(site_packages: str) -> Dict[str, List[str]]:
+    """By package. Without root, only the caller's own programs can be seen."""
+    folders = {name: os.path.realpath(os.path.join(site_packages, name)) for name in PAIR}
+    patterns = {
+        name: re.compile(rf" {re.escape(folder)}/.*(?<! \(deleted\))$", re.MULTILINE)
+        for name, folder in folders.items()
+        if os.path.isdir(folder)
+    }
+    found: Dict[str, List[str]] = {name: [] for name in patterns}
+    for pid in filter(str.isdigit, os.listdir("/proc") if patterns else []):
+        with contextlib.suppress(OSError):
+            maps = read_text(f"/proc/{pid}/maps") or ""
+            for name in [name for name, pattern in patterns.items() if pattern.search(maps)]:
+                found[name].append(_title(pid))
+    return found
+
+
+def refuse_in_use(replaced: Sequence[str], in_use: Dict[str, List[str]]) -> None:
+    for name in (name for name in replaced if in_use.get(name)):
+        more = f" and {len(in_use[name]) - _MOST_NAMED} more" if in_use[name][_MOST_NAMED:] else ""
+        raise Refusal(
+            f"{name} would be replaced, but it is loaded by {', '.join(in_use[name][:_MOST_NAMED])}{more}, which could "
+            "then crash. Stop that and run again, or set jetson_pytorch_replace_in_use: true and restart it afterwards."
+        )

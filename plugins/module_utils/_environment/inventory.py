@@ -1,0 +1,57 @@
+"""The packages that a Python sees, and which of them need which."""
+
+from typing import Any, Dict, Iterable, Mapping, Optional, Sequence, Set
+
+from .._base.errors import Refusal
+from .._formats.distributions import Distribution, installed, requirement_name
+from .._process import probes
+from .._process.account import Account
+from .._process.child import run_probe
+
+
+def described(distributions: Mapping[str, Distribution]) -> Dict[str, Dict[str, Any]]:
+    """For the controller, which can compare versions."""
+    return {name: {"version": found.version, "requires": list(found.declared)} for name, found in distributions.items()}
+
+
+def visible(folders: Sequence[str], account: Account) -> Dict[str, Distribution]:
+    """folders is a Python's search path, so the first copy of a package wins."""
+    found: Dict[str, Distribution] = {}
+    with account.acting():
+        for folder in reversed(folders):
+            try:
+                found.update(installed(folder))
+            except OSError:  # Python passes over such a folder too.
+                continue
+    return found
+
+
+def python_view(python: str, account: Account) -> Dict[str, Any]:
+    outcome = run_probe(python, probes.python_view, account=account, PYTHONPATH="")
+    if outcome.answer is None:
+        raise Refusal(f"{python} does not start ({outcome.problem}). Put that right and run again.")
+    return outcome.answer
+
+
+def needed_by(requirements: Iterable[str], present: Mapping[str, Distribution]) -> Set[str]:
+    """Their names, and those of all that they need in turn."""
+    needed: Set[str] = set()
+    new = set(map(requirement_name, requirements))
+    while new:
+        needed |= new
+        new = {requirement_name(line) for name in new if name in present for line in present[name].requires} - needed
+    return needed
+
+
+def dependants(names: Iterable[str], present: Mapping[str, Distribution]) -> Set[str]:
+    """With those that need one of them only for an extra, since pip does not note which extras were installed."""
+    changed = set(names)
+    return {
+        name
+        for name, found in present.items()
+        if changed & {*needed_by([name], present), *map(requirement_name, found.declared)}
+    }
+
+
+def version_in(present: Mapping[str, Distribution], name: str) -> Optional[str]:
+    return present[name].version if name in present else None

@@ -1,0 +1,120 @@
+"""Everything in ansible_facts.jetson."""
+
+import os
+import platform
+import re
+import sys
+from typing import Any, Dict, List, Optional
+
+from .._base.errors import Refusal
+from .._base.root import Root
+from .._base.versions import leading
+from .._formats.elf import HEADER_BYTES, machine_of
+from .._process import probes
+from .._process.child import run_probe
+from .dpkg import package_versions
+from .hardware import Hardware, first_known, identify
+from .hardware_tables import COMPUTE_CAPABILITIES, GENERATIONS
+from .l4t import ReleaseFile, jetpack_of, packaged_l4t, parse_release_file
+from .toolkits import CUDNN, TENSORRT, default_toolkit, find_toolkits, library_version
+
+DRIVER_TIMEOUT_SECONDS = 10
+SYSTEM_PYTHON = "/usr/bin/python3"
+
+
+def _is_jetson(root: Root, hardware: Hardware, release: ReleaseFile, packaged: Optional[str]) -> Optional[bool]:
+    if hardware.is_jetson is not None:
+        return hardware.is_jetson
+    if root.is_file("/etc/dgx-release"):
+        return False
+    if packaged or (release.names_board and release.eabi == "aarch64"):
+        return True
+    # Containers have empty or hand-written release files, and 32-bit Tegra products have real ones.
+    return None if root.is_file("/etc/nv_tegra_release") else False
+
+
+def describe_gpu(from_driver: Optional[str], soc: Optional[str], warnings: List[str]) -> Dict[str, Optional[str]]:
+    readings = [("the driver", from_driver), ("the SoC", COMPUTE_CAPABILITIES.get(soc or ""))]
+    capability = first_known("The compute capability", readings, warnings)
+    if capability is None:
+        return dict.fromkeys(("compute_capability", "arch", "generation", "source"))
+    return {
+        "compute_capability": capability,
+        "arch": "sm_" + capability.replace(".", ""),
+        "generation": GENERATIONS.get(capability),
+        "source": "driver" if from_driver else "soc",
+    }
+
+
+def _ask_driver(warnings: List[str]) -> Optional[str]:
+    outcome = run_probe(sys.executable, probes.driver_capability, timeout=DRIVER_TIMEOUT_SECONDS)
+    if outcome.answer is None:
+        warnings.append(f"The CUDA driver was asked for the compute capability, but {outcome.problem}.")
+        return None
+    return outcome.answer.get("capability")
+
+
+def _machine(root: Root, release: ReleaseFile) -> Optional[str]:
+    if root.is_live:
+        return platform.machine()
+    programs = (machine_of(root.data(path, HEADER_BYTES)) for path in ("/bin/sh", "/usr/bin/env", SYSTEM_PYTHON))
+    return next(filter(None, programs), "aarch64" if release.eabi == "aarch64" else None)
+
+
+def _python(root: Root, packages: Dict[str, str]) -> Dict[str, Optional[str]]:
+    if not root.is_file(SYSTEM_PYTHON):
+        return {"executable": None, "version": None}
+    if root.is_live:
+        answer = run_probe(SYSTEM_PYTHON, probes.python_version).answer or {}
+        return {"executable": SYSTEM_PYTHON, "version": answer.get("version")}
+    name = os.path.basename(root.resolve(SYSTEM_PYTHON) or "")
+    short = re.match(r"python(3\.\d+)", name)
+    candidates = (f"python{short.group(1)}", f"python{short.group(1)}-minimal") if short else ()
+    packaged = [leading(packages[package], 3) for package in (*candidates, "python3") if package in packages]
+    if short:
+        packaged = [version for version in packaged if leading(version, 2) == short.group(1)] or [short.group(1)]
+    return {"executable": SYSTEM_PYTHON, "version": next(iter(packaged), None)}
+
+
+def detect(folder: str = "/") -> Dict[str, Any]:
+    if not os.path.isdir(folder):
+        raise Refusal(f"root is {folder}, which is not a folder. Name the place where the image is mounted.")
+    root = Root(folder)
+    warnings: List[str] = []
+    packages = package_versions(root)
+    hardware = identify(root, warnings)
+    release, packaged = parse_release_file(root.text("/etc/nv_tegra_release")), packaged_l4t(packages)
+    if release.l4t is None and root.is_file("/etc/nv_tegra_release"):
+        warnings.append("/etc/nv_tegra_release names no release.")
+    l4t = first_known("L4T", [("/etc/nv_tegra_release", release.l4t), ("nvidia-l4t-core", packaged)], warnings)
+    is_jetson = _is_jetson(root, hardware, release, packaged)
+
+    jetpack = jetpack_of(l4t, warnings) if is_jetson and l4t else None
+    metapackage = leading(packages.get("nvidia-jetpack", ""), 3)
+    if jetpack and metapackage and metapackage != leading(jetpack, 3):
+        warnings.append(f"L4T {l4t} is JetPack {jetpack}, but the nvidia-jetpack package is {metapackage}.")
+
+    toolkits = find_toolkits(root, warnings)
+    toolkit = default_toolkit(root, toolkits)
+    memory = re.search(r"MemTotal:\s*(\d{1,15}) kB", root.text("/proc/meminfo"))
+    return {
+        "is_jetson": is_jetson,
+        "model": hardware.model,
+        "module": hardware.module,
+        "soc": hardware.soc,
+        "l4t": l4t,
+        "jetpack": jetpack,
+        "machine": _machine(root, release),
+        "memory_mb": int(memory.group(1)) // 1024 if memory else None,
+        "gpu": describe_gpu(_ask_driver(warnings) if root.is_live else None, hardware.soc, warnings),
+        "cuda": {
+            "version": toolkit.version if toolkit else None,
+            "home": toolkit.home if toolkit else None,
+            "nvcc": bool(toolkit and toolkit.nvcc),
+            "toolkits": [found.version for found in toolkits],
+        },
+        "cudnn": library_version(root, packages, CUDNN, warnings),
+        "tensorrt": library_version(root, packages, TENSORRT, warnings),
+        "python": _python(root, packages),
+        "warnings": warnings,
+    }

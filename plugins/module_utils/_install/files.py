@@ -1,0 +1,94 @@
+"""The files that make an environment work: in a shell, in a service, in Jupyter and with no variables at all."""
+
+import json
+import os
+import pkgutil
+from typing import Dict, List, Optional, Tuple
+
+from .._base.changes import Changes
+from .._environment import startup
+from .._environment.guard import as_one_word, constraints_file, declare_opencv, guard_pair
+from .._environment.libraries import real_libraries, remove_others
+from .._environment.state import STARTUP_MODULE
+from .._formats.distributions import PAIR
+from .._system.cuda import chosen_toolkit
+from .._system.shell import Variables, cuda_variables, environment_file, service_values, write_activation
+from .target import Target
+
+KERNELS = "/usr/local/share/jupyter/kernels"
+# Read now: Ansible's archive of this code is out of reach while acting as the user.
+_STARTUP_SOURCE = (pkgutil.get_data(startup.__name__, "startup.py") or b"").decode()
+
+
+def _guarded(target: Target) -> Dict[str, Tuple[str, str, int]]:
+    """What the start-up file needs to notice that one of the pair was replaced."""
+    present, guarded = target.environment.distributions(), {}
+    for name in (name for name in PAIR if name in present and name in target.own_versions()):
+        record = os.path.join(os.path.basename(present[name].folder), "RECORD")
+        checksum = startup.checksum(os.path.join(target.environment.site_packages, record))
+        if checksum is not None:
+            guarded[name] = (str(present[name].version), record, checksum)
+    return guarded
+
+
+def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes) -> None:
+    options = {
+        "hide_user_site": target.owned,
+        "openblas_core": target.plan["openblas_core"],
+        "driver": real_libraries(compat) if compat else [],
+        "libraries": [path for folder in libraries for path in real_libraries(folder)],
+        "cv2_folder": target.opencv.folder if target.opencv else None,
+        "guarded": _guarded(target),
+    }
+    call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
+    stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
+    if target.plan["borrows"]:  # That environment's own start-up file then runs.
+        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan['borrows']!a})\n")
+        return
+    changes.write(f"{stem}.py", f"{_STARTUP_SOURCE}\n\nstart(\n{call})\n")
+    changes.write(f"{stem}.pth", f"import {STARTUP_MODULE}\n")
+
+
+def _kernel(target: Target, variables: Variables) -> str:
+    kernel = {
+        "argv": [target.environment.python, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "display_name": f"PyTorch ({target.environment.path})",
+        "language": "python",
+        "env": service_values(variables),
+    }
+    return json.dumps(kernel, indent=2, sort_keys=True) + "\n"
+
+
+class Settings:
+    def __init__(self, target: Target, changes: Changes) -> None:
+        self.target, self.changes, plan, environment = target, changes, target.plan, target.environment
+        toolkit = chosen_toolkit(plan["cuda"]["version"], changes.check_mode)
+        self.compat = toolkit.compat_folder if toolkit and plan["cuda"]["compat"] else None
+        self.libraries = target.library_folders()
+
+        values = {"OPENBLAS_CORETYPE": plan["openblas_core"]} if plan["openblas_core"] else {}
+        self.for_login = Variables(values, {"PATH": [os.path.dirname(environment.python)]})
+        # uv has no setting for one environment, so a login does not get this: it would bind every project.
+        guard = {"UV_CONSTRAINT": as_one_word(constraints_file(environment))}
+        private = Variables(guard, {"LD_LIBRARY_PATH": [folder for folder in (self.compat, *self.libraries) if folder]})
+        self.for_service = self.for_login.ahead_of(private).ahead_of(cuda_variables(toolkit, plan["capability"]))
+
+    def write_inside(self) -> None:
+        """The files in the environment, which a restore point can bring back."""
+        target, environment, changes = self.target, self.target.environment, self.changes
+        pair = [name for name in target.own_versions() if name in PAIR]
+        with target.account.acting():
+            _write_startup(target, self.compat, self.libraries, changes)
+            remove_others(environment, self.libraries, changes)
+            essential = target.essentials()["constraints"]
+            ours = [line for line in target.asked()["constraints"] if line in essential or line not in target.pins]
+            guard_pair(environment, ours, pair, changes)
+            declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
+            changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(self.for_service))
+
+    def write_outside(self) -> None:
+        """What leads a login or Jupyter to the environment. It waits until a change has been accepted."""
+        target, name = self.target, self.target.environment.name
+        write_activation(name, self.for_login if target.activates else None, target.account.name, self.changes)
+        kernel = _kernel(target, self.for_service) if target.plan["jupyter"] else None
+        self.changes.write(f"{KERNELS}/jetson-{name.lower()}/kernel.json", kernel)

@@ -1,0 +1,110 @@
+"""Where an environment's dependencies fall short of its plan. Reads only."""
+
+import os
+import tempfile
+from typing import Any, Dict, List, Optional
+
+from .._base.addresses import address_of
+from .._environment.guard import OPENCV_PACKAGES, stands_for_jetpacks_opencv
+from .._environment.import_watch import SYSTEM_SCIENCE
+from .._environment.inventory import described, needed_by, python_view, visible
+from .._environment.pip import Pip
+from .._formats.distributions import Distribution, is_whole, requirement_name, source_of
+from .target import Target
+
+
+class Gaps:
+    def __init__(self, target: Target) -> None:
+        self.target, self.environment, self.state = target, target.environment, target.environment.state
+        self.present = self.environment.distributions()
+        self.listed = {requirement_name(line): line for line in target.plan["requirements"]}
+
+    def _is_unsound(self, name: str) -> bool:
+        """In an environment of the user's, only what we installed is ours to mend."""
+        found, is_recorded, is_owned = self.present.get(name), name in self.state["installed"], self.target.owned
+        if found is None:  # The system's older copy may stand in for it, and satisfy pip.
+            is_new = name in self.listed and self.listed[name] not in self.state["requirements"]
+            is_default = name in map(requirement_name, self.target.asked()["requirements"]) and name not in self.listed
+            return is_owned and (is_recorded or (name in SYSTEM_SCIENCE and (is_new or is_default)))
+        if stands_for_jetpacks_opencv(found):
+            return self.target.opencv is None and name in self.listed
+        return (is_owned or is_recorded) and not is_whole(found)
+
+    def unsound(self) -> List[str]:
+        """Needed packages that must be installed afresh, whatever their version."""
+        needed = needed_by(self.target.asked()["requirements"], self.present) - set(self.target.own_versions())
+        with self.environment.owner.acting():
+            return sorted(filter(self._is_unsound, needed))
+
+    def _is_as_recorded(self, found: Distribution) -> bool:
+        recorded = self.state["installed"].get(found.name, {}).get("fingerprint")
+        return recorded is not None and recorded == self.environment.fingerprint(found)
+
+    def of_another_origin(self) -> List[str]:
+        """Listed packages whose address has changed, or that no longer come from it. Their version cannot tell."""
+
+        def differs(name: str, line: str) -> bool:
+            recorded = self.state["installed"].get(name, {}).get("address")
+            if name not in self.present:
+                return bool(address_of(line)) and line not in self.state["requirements"]
+            return recorded != address_of(line) or bool(recorded and not self._is_as_recorded(self.present[name]))
+
+        return [name for name, line in self.listed.items() if differs(name, line)]
+
+    def _file_of(self, name: str) -> Optional[str]:
+        """The hash of the wheel that a package came from, if that is known."""
+        found = self.present.get(name)
+        if found is None or self._is_as_recorded(found):
+            return self.state["installed"].get(name, {}).get("sha256") if found else None
+        with self.environment.owner.acting():
+            source = source_of(found)
+        is_unrecorded = "fingerprint" not in self.state["installed"].get(name, {})
+        return source.sha256 if source and is_unrecorded else None
+
+    def exist(self) -> bool:
+        if self.state["installing"] or not os.path.exists(self.environment.python):
+            return True
+        if self.unsound() or self.of_another_origin():
+            return True
+        return not Pip(self.environment, self.target.account, tempfile.gettempdir()).is_satisfied(**self.target.asked())
+
+    def inventory(self) -> Dict[str, Any]:
+        """All that the controller needs to work out which packages change."""
+        target, exists = self.target, os.path.exists(self.environment.python)
+        view = python_view(self.environment.python if exists else target.plan["python"]["executable"], target.account)
+        with self.environment.owner.acting():
+            real = {name: found for name, found in self.present.items() if not stands_for_jetpacks_opencv(found)}
+        version = target.opencv.version if target.opencv else None
+        own = {name: {"version": version, "requires": []} for name in OPENCV_PACKAGES if version}
+        own.update(described(real))
+        outside = {
+            name: found for name, found in visible(view["path"], target.account).items() if name not in self.present
+        }
+        sourced = {*self.of_another_origin(), *(name for name, line in self.listed.items() if address_of(line))}
+        return {
+            "own": own,
+            "outside": described(outside) if exists else {},
+            # Ubuntu's own numpy and Pillow would satisfy pip, but are older than what the pair was built against.
+            "may_use_outside": not target.owned,
+            "markers": view["markers"],
+            "unsound": self.unsound(),
+            "files": {name: self._file_of(name) for name in sourced},
+        }
+
+
+def look_at_dependencies(plan: Dict[str, Any]) -> Dict[str, Any]:
+    """For preflight: whether this run needs a set of dependencies, with the defaults and without them."""
+    target = Target(dict(plan, skipped_defaults=None))
+    asked, essentials, gaps = target.asked(), target.essentials(), Gaps(target)
+    replaces = bool(target.pending_wheels() or target.needs_pip())
+    is_lacking = replaces or gaps.exist()
+    inventory = gaps.inventory() if replaces and plan["venv"]["exists"] else None
+    target.plan["skipped_defaults"] = [line for lines in target.defaults.values() for line in lines]
+    return {
+        "asked": asked,
+        "essentials": essentials,
+        "is_lacking": is_lacking,
+        "lacks_essentials": is_lacking and (replaces or asked == essentials or gaps.exist()),
+        "inventory": inventory,
+        "needed": sorted(needed_by(asked["requirements"], gaps.present)),
+    }

@@ -1,0 +1,162 @@
+"""What one environment should hold, worked out from the plan and the board."""
+
+import os
+from typing import Any, Dict, List, NamedTuple, Optional
+
+from .._base.versions import leading, numbers
+from .._environment.guard import users_pins
+from .._environment.import_watch import SYSTEM_SCIENCE
+from .._environment.libraries import library_folder, unpacked_libraries
+from .._environment.system_science import science_defaults
+from .._environment.venv import Environment
+from .._facts.detect import SYSTEM_PYTHON
+from .._formats.distributions import PAIR, fingerprint, is_whole, requirement_name
+from .._process import probes
+from .._process.account import Account
+from .._process.child import run_probe
+
+
+def tools_of_our_own(python: str) -> List[str]:
+    """For an environment that we made. Older torch uses setuptools without saying so, and Ubuntu's copies of the
+    other two are too old for it."""
+    return ["setuptools", "packaging", *(["importlib-metadata>=6"] if (3, 8) <= numbers(python) < (3, 10) else [])]
+
+
+def _names(prefix: str, lines: List[str]) -> bool:
+    return any(requirement_name(line).startswith(prefix) for line in lines)
+
+
+def _names_a_version(line: str) -> bool:
+    return any(sign in line.partition(";")[0] for sign in "<>=@")
+
+
+class OpenCV(NamedTuple):
+    """JetPack's cv2."""
+
+    folder: str
+    version: Optional[str]
+    built_for_numpy_1: bool
+
+
+class Target:
+    def __init__(self, plan: Dict[str, Any]) -> None:
+        self.plan = plan
+        self.account = Account(plan["user"])
+        self.environment = Environment(plan["venv"]["path"], plan["python"]["version"])
+        self.owned = bool(self.environment.state["owned"] or not plan["venv"]["exists"])
+        self.has_other_torch = True
+        self.opencv: Optional[OpenCV] = None
+        self.defaults: Dict[str, List[str]] = {"requirements": [], "constraints": []}
+        self._sees_jetpack = self.owned and plan["is_system_python"]
+        if self.owned and not plan["is_for_a_build"]:
+            self._look_at_system_python()
+        self.pins = [] if plan["is_for_a_build"] else self._users_pins()
+        self.defaults["constraints"] += self.pins
+
+    def _users_pins(self) -> List[str]:
+        """The variables come first, where they name a version too."""
+        with self.environment.owner.acting():
+            lines = users_pins(self.environment)
+        named = {*self.own_versions(), *map(requirement_name, filter(_names_a_version, self.plan["requirements"]))}
+        return [line for line in lines if requirement_name(line) not in named]
+
+    def _look_at_system_python(self) -> None:
+        plan, account = self.plan, self.account
+        found = run_probe(SYSTEM_PYTHON, probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
+        self.has_other_torch = not found or found["has_torch"]
+        if not self._sees_jetpack:
+            self._look_at_other_python()
+        if not (found and self._sees_jetpack):
+            return
+        uses_cv2, has_numpy = (
+            found["cv2_folder"] and not _names("opencv-", plan["requirements"]),
+            "numpy" in found["present"],
+        )
+        names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
+        versions = run_probe(SYSTEM_PYTHON, probes.system_versions, names, account=account).answer if names else None
+        numpy, cv2 = (versions or {}).get("numpy", "1.26"), (versions or {}).get("cv2", "")
+        if uses_cv2:
+            self.opencv = OpenCV(found["cv2_folder"], leading(cv2, 3) or None, numbers(numpy) < (2,))
+        if has_numpy:
+            self._protect_science(numpy, found["present"])
+
+    def _look_at_other_python(self) -> None:
+        """The environment sees that Python's own packages, in place of JetPack's."""
+        python, account = self.plan["python"]["base_executable"], self.account
+        found = run_probe(python, probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
+        if found and "numpy" in found["present"]:
+            versions = run_probe(python, probes.system_versions, ["numpy"], account=account).answer or {}
+            if "numpy" in versions:
+                self._protect_science(versions["numpy"], found["present"])
+
+    def _protect_science(self, numpy: str, present: List[str]) -> None:
+        wishes = (self.plan["python"]["version"], self.plan["requirements"], self.plan["recipe"]["constraints"])
+        self.defaults = science_defaults(numpy, present, *wishes)
+
+    def _all_listed(self) -> List[str]:
+        """A stored set is known by all of them, also by those whose marker rules this board out."""
+        return [*self.plan["requirements"], *self.plan["for_other_boards"]]
+
+    @property
+    def activates(self) -> bool:
+        if self.plan["activate"] != "auto":
+            return bool(self.plan["activate"])
+        return self.owned and not os.path.isdir("/opt/ros") and not self.has_other_torch
+
+    def essentials(self) -> Dict[str, List[str]]:
+        """Without the defaults, which a bundle or a lock file may lack."""
+        return {"requirements": self._requirements(), "constraints": self._constraints()}
+
+    def asked(self) -> Dict[str, List[str]]:
+        skipped = self.plan["skipped_defaults"] or []
+        return {
+            key: list(dict.fromkeys([*lines, *(line for line in self.defaults[key] if line not in skipped)]))
+            for key, lines in self.essentials().items()
+        }
+
+    def pending_wheels(self) -> Dict[str, Dict[str, Any]]:
+        """The planned wheels that are not installed yet."""
+        present, recorded = self.environment.distributions(), self.environment.state["packages"]
+        return {
+            name: wheel
+            for name, wheel in self.plan["install"].items()
+            if not (self.environment.is_intact(present.get(name)) and recorded[name]["sha256"] == wheel["sha256"])
+        }
+
+    def needs_pip(self) -> bool:
+        pip, wanted = self.environment.distributions().get("pip"), self.plan["pip"]
+        with self.environment.owner.acting():
+            is_there = pip and wanted and pip.version == wanted["version"] and fingerprint(pip) and is_whole(pip)
+        return bool(wanted) and not is_there
+
+    def pending_libraries(self) -> List[Dict[str, Any]]:
+        unpacked = unpacked_libraries(self.environment)
+        return [library for library in self.plan["recipe"]["libraries"] if library["sha256"] not in unpacked]
+
+    def library_folders(self) -> List[str]:
+        hashes = [library["sha256"] for library in self.plan["recipe"]["libraries"]]
+        return [library_folder(self.environment, sha256) for sha256 in hashes if sha256]
+
+    def own_versions(self) -> Dict[str, str]:
+        """The pair and the extensions, which must never come from an index."""
+        versions = {**self.plan["keep"], **{name: wheel["version"] for name, wheel in self.plan["install"].items()}}
+        return {name: versions[name] for name in dict.fromkeys([*PAIR, *sorted(versions)]) if name in versions}
+
+    def _constraints(self) -> List[str]:
+        lines = [f"{name}=={version}" for name, version in self.own_versions().items()]
+        lines += self.plan["recipe"]["constraints"]
+        if self._sees_jetpack and not _names("numpy", self._all_listed()):
+            if self.opencv and self.opencv.built_for_numpy_1:
+                lines.append("numpy<2")
+            if self.plan["tensorrt"] and numbers(self.plan["tensorrt"]) < (8, 6):
+                lines.append("numpy<1.24")  # Its bindings use numpy.bool.
+        return list(dict.fromkeys(lines))
+
+    def _requirements(self) -> List[str]:
+        """Everything but the pair and the extensions themselves."""
+        present = self.environment.distributions()
+        lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
+        lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
+        lines += ["numpy", *(tools_of_our_own(self.plan["python"]["version"]) if self.owned else [])]
+        lines += self._all_listed()
+        return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

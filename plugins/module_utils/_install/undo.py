@@ -1,0 +1,167 @@
+"""The way back from a change: made before it, and used or put away after it."""
+
+import os
+import shlex
+import zipfile
+from typing import Any, Dict, List, Mapping, Optional, Sequence, Set
+
+from .._base.changes import Changes
+from .._base.errors import Refusal
+from .._environment.guard import OPENCV_PACKAGES
+from .._environment.import_watch import SYSTEM_IMPORTS, SYSTEM_SCIENCE, at_stake, modules_of, watched_imports
+from .._environment.inventory import dependants, described, python_view, visible
+from .._environment.libraries import library_folders
+from .._environment.restore_point import EDITED_FOLDER, LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
+from .._environment.venv import Environment
+from .._formats.distributions import PAIR, is_whole, recorded_files, wheel_identity
+from .._system.staging import Staging
+from .record import publish
+from .target import Target
+
+
+def _members(wheel_file: str) -> Set[str]:
+    with zipfile.ZipFile(wheel_file) as wheel:
+        return {member.filename for member in wheel.infolist() if member.file_size}
+
+
+def _overwritten(environment: Environment, incoming: Mapping[str, Set[str]]) -> List[str]:
+    """Packages that have a file of the same name as one of the wheels, as the OpenCV packages do."""
+    paths = {path for each in incoming.values() for path in each}
+    return [name for name, found in environment.distributions().items() if not paths.isdisjoint(recorded_files(found))]
+
+
+def _copied_in(environment: Environment, incoming: Mapping[str, Set[str]]) -> Dict[str, Set[str]]:
+    """The folders and modules that each wheel will write to and that no package owns, as after a "cp -r"."""
+    present = environment.distributions()
+    owned = {path.split("/")[0] for found in present.values() for path in recorded_files(found)}
+    unowned = set(os.listdir(environment.site_packages)) - owned
+    tops = {name: {path.split("/")[0] for path in paths} & unowned for name, paths in incoming.items()}
+    return {name: each for name, each in tops.items() if each and name not in present}
+
+
+def _kind(target: Target, hashes: Mapping[str, str]) -> Optional[str]:
+    """What a change is to going back. hashes has the new file of each package. None where nothing sound is replaced."""
+    state, present = target.environment.state, target.environment.distributions()
+
+    def is_repair(name: str) -> bool:
+        record = state["packages"].get(name) or state["installed"].get(name) or {}
+        is_fallback = name == "torchvision" and "torch" not in hashes and state.get("trial", {}).get("problem")
+        return bool(record.get("sha256") == hashes[name] or (is_fallback and record and "built_for" not in record))
+
+    replaced = [name for name in hashes if name in present]
+    wanted = [name for name in replaced if not is_repair(name)]
+    if set(wanted) & set(PAIR):
+        return PREVIOUS
+    drops_a_library = set(library_folders(target.environment)) - set(target.library_folders())
+    if drops_a_library or any(is_whole(present[name]) for name in wanted):
+        return PACKAGES
+    return REPAIR if any(is_whole(present[name]) for name in replaced) else None
+
+
+def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Sequence[str]) -> None:
+    """files are the wheels that are about to be installed, by their paths."""
+    environment, wish = target.environment, target.plan["undo"]
+    hashes = {wheel_identity(os.path.basename(path))[0]: file["sha256"] for path, file in files.items()}
+    with target.account.acting():
+        incoming = {wheel_identity(os.path.basename(path))[0]: _members(path) for path in files}
+        changing = list(dict.fromkeys([*hashes, *_overwritten(environment, incoming)]))
+        copied = _copied_in(environment, incoming)
+        kind = _kind(target, hashes) or (REPAIR if copied else None)
+        if set(library_folders(environment)) != set(target.library_folders()):
+            changing.append("torch")
+    modules = at_stake(environment, changing, target.plan["requirements"], removed)
+    if target.plan["skipped_defaults"]:  # The run has warned that it cannot keep the system's packages working.
+        own = modules_of(environment, SYSTEM_SCIENCE)
+        modules = [module for module in modules if module not in SYSTEM_IMPORTS or module.split(".")[0] in own]
+    imported = [name for name, problem in watched_imports(environment, modules, wish["timeout"]).items() if not problem]
+    coming = dict(wheel_identity(os.path.basename(path)) for path in files)
+    about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"], "coming": coming}
+    is_first = "torch" not in environment.distributions()
+    with target.account.acting():
+        RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
+    environment.state.update({} if is_first else {"last_change": wish["change"]})
+
+
+def accept(environment: Environment, timeout: float) -> Dict[str, Any]:
+    """Keeps the pending change, unless something no longer imports."""
+    place = RestorePoint(environment, PENDING)
+    with environment.owner.acting():
+        point = place.read()
+    if point is None:
+        return {"broken": {}}
+    problems = watched_imports(environment, point.get("imported", []), timeout)
+    broken = {name: problem for name, problem in problems.items() if problem}
+    if not broken:
+        with environment.owner.acting():
+            place.promote(point)
+    return {"broken": broken}
+
+
+def preview(environment: Environment, name: str, listed: Sequence[str]) -> Dict[str, Any]:
+    place, view = RestorePoint(environment, name), python_view(environment.python, environment.owner)
+    with environment.owner.acting():
+        point = place.read()
+        outcome = place.preview(point, listed) if point else {"then": {}, "after": {}}
+    seen = described(visible(view["path"], environment.owner))
+    return {**outcome, "seen": seen, "own": list(environment.distributions()), "markers": view["markers"]}
+
+
+def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed: List[str], timeout: float) -> None:
+    """The old packages may no longer work, or one that stays may need a newer one. Then the newer ones come back."""
+    environment, owner = place.environment, place.environment.owner
+    with owner.acting():
+        names = list(place.to_restore(point, listed))
+    staying = dependants(names, environment.distributions()) - set(names) - set(PAIR)
+    worked = point.get("imported", ["torch"] * ("import_torch" in point["passed"]))
+    tried = watched_imports(environment, list(dict.fromkeys([*worked, *modules_of(environment, staying)])), timeout)
+    imported = [module for module, problem in tried.items() if not problem]
+    way_forward = RestorePoint(environment, LEAVING)
+    with owner.acting():
+        way_forward.make(names, {"passed": [], "imported": imported, "kind": None})
+        place.restore(point, listed)
+    broken = {module: problem for module, problem in watched_imports(environment, imported, timeout).items() if problem}
+    with owner.acting():
+        if not broken:
+            way_forward.discard()
+            return
+        place.write(point)
+        pending = RestorePoint(environment, PENDING)
+        os.rename(way_forward.folder, pending.folder)  # So that the next run finishes it if this one is cut off.
+        pending.restore(pending.read() or {})
+        pending.discard()
+    packages = [name for name in sorted(staying) if set(modules_of(environment, [name])) & set(broken)]
+    problems = "; ".join(f"{module} would no longer import: {problem}" for module, problem in broken.items())
+    if not packages or set(broken) & set(modules_of(environment, [*PAIR, *names])):
+        raise Refusal(
+            f"The earlier packages no longer work here, so the newer ones stay: {problems}. "
+            "Name the earlier versions in your variables, and run site.yml."
+        )
+    command = " ".join(map(shlex.quote, [environment.python, "-m", "pip", "uninstall", *packages]))
+    raise Refusal(f"Going back would break what is installed: {problems}. Remove that and run again: {command}")
+
+
+def go_back(plan: Dict[str, Any], name: str, timeout: float, changes: Changes) -> Dict[str, Any]:
+    path, python = plan["venv"]["path"], plan["python"]["version"]
+    environment = Environment(path, python)
+    place, owner = RestorePoint(environment, name), environment.owner
+    with owner.acting():
+        point = place.read()
+    if point is None:
+        return {"versions": None}
+    if changes.begin(f"put back what {path} held before its last change"):
+        Staging(plan["staging"]).close()  # First, since a full disk may be the reason for going back.
+        if name == PENDING or point["is_restoring"]:
+            with owner.acting():
+                place.restore(point)
+                RestorePoint(environment, LEAVING).discard()
+        else:
+            _restore_unless_it_breaks(place, point, plan["requirements"], timeout)
+        publish(Environment(path, python), python, changes)
+        with owner.acting():
+            edited = [path for each in (place.read() or point)["packages"].values() for path in each.get("edited", [])]
+            place.discard()
+        if edited:
+            changes.warnings.append(
+                f"Going back replaced {', '.join(edited[:5])}. Your edits are in {path}/{EDITED_FOLDER}."
+            )
+    return {"versions": point["versions"]}

@@ -1,0 +1,237 @@
+"""Everything about a board that the plan depends on. Reads only."""
+
+import glob
+import os
+import shlex
+import shutil
+from typing import Any, Dict, List, Optional
+
+from .._base.changes import read_text
+from .._base.errors import Refusal
+from .._base.guarded_paths import user_name
+from .._base.root import Root
+from .._base.versions import leading, numbers
+from .._builder.folder import describe_builds
+from .._builder.tools import describe_tools
+from .._environment.in_use import programs_using
+from .._environment.inventory import python_view
+from .._environment.libraries import unpacked_libraries
+from .._environment.move import unfinished_copy
+from .._environment.place import how_to_move_away, storage_for
+from .._environment.record import LINK_FOLDER
+from .._environment.repair import broken_parts
+from .._environment.restore_point import PENDING, describe_points
+from .._environment.venv import Environment, owner_of, read_state
+from .._facts.detect import SYSTEM_PYTHON, detect
+from .._facts.l4t import stock_of
+from .._facts.toolkits import find_toolkits
+from .._formats.distributions import PAIR, brings_own_cuda, is_whole
+from .._process import probes
+from .._process.account import Account
+from .._process.child import run_probe
+from .._system.data_dir import DEFAULT_DATA_DIR
+from .._system.filesystems import bytes_under, outlasts_a_reboot
+from .._system.magma import installed_magmas
+from .._system.unsafe_places import refuse_unsafe_environment
+from .storage import Storage
+
+
+def _absolute(path: str, account: Account) -> str:
+    expanded = os.path.normpath(account.expand(path))
+    if not os.path.isabs(expanded):
+        raise Refusal(f"{path} names no user's home on this board. Give an absolute path.")
+    return expanded
+
+
+def _interpreter(python: str, account: Account, way_out: str) -> Dict[str, Any]:
+    executable = shutil.which(python) or python
+    outcome = run_probe(executable, probes.interpreter, account=account)
+    if outcome.answer is None:
+        raise Refusal(f"{python} is no working Python 3.6 or later ({outcome.problem}). {way_out}")
+    return dict(outcome.answer, executable=executable, base_executable=os.path.realpath(executable))
+
+
+def _is_finished_environment(path: str, storage: str) -> bool:
+    if os.path.islink(path) and not os.path.exists(path):
+        raise Refusal(
+            f"{path} points to {os.readlink(path)}, which is gone. Mount its drive, or for a new environment, "
+            f"delete the link: sudo rm {shlex.quote(path)}"
+        )
+    state = read_state(path, storage)
+    if not os.path.exists(storage) or state.get("creating"):
+        return False
+    with owner_of(storage).acting():
+        if os.path.isfile(os.path.join(storage, "pyvenv.cfg")) or (state["owned"] and _python_versions(storage)):
+            return True
+        if os.path.isdir(storage) and not set(os.listdir(storage)) - {"jetson", "lost+found"}:
+            return False
+    shown = path if os.path.lexists(path) else storage
+    raise Refusal(f"{shown} exists and is not a virtual environment. {how_to_move_away(path, storage)}")
+
+
+def _python_versions(folder: str) -> List[str]:
+    found = glob.glob(os.path.join(glob.escape(folder), "lib", "python3.*", "site-packages"))
+    return [os.path.basename(os.path.dirname(path))[len("python") :] for path in found]
+
+
+def _python(path: str, storage: str, exists: bool, wanted: Optional[str], account: Account) -> Dict[str, Any]:
+    if wanted and wanted.startswith("~"):
+        wanted = _absolute(wanted, account)
+    way_out, other_path = "Install it, or correct jetson_pytorch_python.", how_to_move_away(path, storage)
+    own = os.path.join(path if os.path.lexists(path) else storage, "bin", "python")
+    if exists and (os.path.exists(own) or not read_state(path, storage)["owned"]):
+        python = _interpreter(own, account, other_path)
+    else:  # One of ours that has lost its interpreter is given one again.
+        python = _interpreter(wanted if wanted and wanted != "python3" else SYSTEM_PYTHON, account, way_out)
+    version = leading(python["version"], 2)
+    if exists and version not in _python_versions(storage):
+        raise Refusal(f"{path} was made for another Python than the {version} that it now runs. {other_path}")
+    if exists and wanted and leading(_interpreter(wanted, account, way_out)["version"], 2) != version:
+        raise Refusal(f"{path} runs Python {version}, which is not jetson_pytorch_python ({wanted}). {other_path}")
+    return python
+
+
+def _library_names(folder: str) -> List[str]:
+    return sorted({os.path.basename(path).split(".")[0] for path in Root().glob(f"{folder}/lib*.so*")})
+
+
+def _packages(environment: Environment) -> Dict[str, Any]:
+    present = environment.distributions()
+    names = [name for name in dict.fromkeys([*PAIR, *environment.state["packages"]]) if name in present]
+    intact = {name: environment.is_intact(present[name]) for name in names}
+    with environment.owner.acting():
+        return {
+            name: {
+                "version": present[name].version,
+                "intact": intact[name],
+                "is_damaged": not (intact[name] or is_whole(present[name])),
+                "brings_cuda": brings_own_cuda(present[name].requires),
+            }
+            for name in names
+        }
+
+
+def _pip_version(environment: Environment) -> List[int]:
+    """Empty where there is none, or ours is damaged."""
+    pip = environment.distributions().get("pip")
+    with environment.owner.acting():
+        is_sound = pip and environment.fingerprint(pip) and (is_whole(pip) or not environment.state["owned"])
+    return list(numbers(pip.version or "")) if pip and is_sound else []
+
+
+def _cuda_in_use(environment: Environment, packages: Dict[str, Any], toolkits: List[str], l4t: str) -> str:
+    """For a torch that root has no record of. The user can edit what it says, so it picks no other toolkit."""
+    built_with, stock = environment.torch_cuda(), stock_of(l4t)
+    if not built_with:
+        return "none"
+    has_runtime = packages["torch"]["brings_cuda"] or Root().glob(f"{environment.site_packages}/torch/lib/libcudart*")
+    is_the_boards = leading(built_with, 2) in [*toolkits, stock and stock.cuda]
+    return leading(built_with, 2) if is_the_boards and not has_runtime else "bundled"
+
+
+def _needs_repair(environment: Environment) -> bool:
+    with environment.owner.acting():
+        is_broken = environment.state["owned"] and broken_parts(environment.folder)
+    return bool(is_broken) or not os.path.lexists(environment.path)
+
+
+def _move(environment: Environment, data: str, is_named: bool, drives: Storage) -> Optional[Dict[str, Any]]:
+    """Unasked, an environment only ever leaves the system disk: a variable left out must not bring it back there."""
+    path, folder = environment.path, os.path.dirname(os.path.realpath(environment.path))
+    is_linked = os.path.dirname(path) == LINK_FOLDER and os.path.islink(path) and os.path.basename(folder) == "envs"
+    if not (is_linked and environment.state["owned"]) or folder == os.path.realpath(f"{data}/envs"):
+        return None
+    if not (is_named or drives.data_dir) and folder != os.path.realpath(f"{DEFAULT_DATA_DIR}/envs"):
+        return None
+    if not (drives.is_on_our_drive(data) or outlasts_a_reboot(data)):
+        drives.notes.append(f"The environment stays in {folder}: by /etc/fstab, {data} would not outlast a reboot.")
+        return None
+    destination = os.path.join(data, "envs", os.path.basename(path))
+    return {"to": destination, "bytes": bytes_under(path) - bytes_under(unfinished_copy(destination))}
+
+
+def _survey(
+    l4t: str,
+    user: str,
+    venv: str,
+    data_dir: Optional[str],
+    python: Optional[str],
+    nvme: Dict[str, Any],
+    swap_path: Optional[str],
+    has_swap: bool,
+) -> Dict[str, Any]:
+    account, drives = Account(user), Storage(**nvme)
+    path = _absolute(venv, account)
+    data = _absolute(data_dir, account) if data_dir else drives.default_data_dir()
+    for place in (path, data):
+        drives.refuse_unmounted(place)
+    drives.refuse_unsafe_places(path, data, account)
+    is_lost_with_its_drive = drives.is_on_our_drive(path) and not os.path.exists(path)
+    storage = storage_for(path, data)
+    if not (os.path.lexists(path) or drives.is_awaited(storage)):
+        refuse_unsafe_environment(storage, account)
+    exists = not is_lost_with_its_drive and _is_finished_environment(path, storage)
+    interpreter = _python(path, storage, exists, python, account)
+    environment = Environment(path, interpreter["version"], storage)
+    owner = os.stat(environment.site_packages).st_uid if exists else account.uid
+    staging, needs_repair = os.path.join(data, "staging", environment.name), exists and _needs_repair(environment)
+    points, packages = describe_points(environment), _packages(environment)
+    toolkits, recipe = find_toolkits(Root(), []), environment.state.get("recipe")
+    if recipe and "torch" in packages and "cuda" not in recipe:
+        recipe["cuda"] = _cuda_in_use(environment, packages, [found.version for found in toolkits], l4t)
+    identity = environment.torch_identity(is_intact="torch" in packages and packages["torch"]["intact"])
+    move = _move(environment, data, bool(data_dir), drives) if exists else None
+    places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
+    swap_path = swap_path or drives.default_swap_path(data, bool(data_dir))
+    places["builds"] = os.path.join(data, "builds")
+    places["storage"] = move["to"] if move else storage
+    return {
+        "user": user,
+        "data_dir": data,
+        "staging": staging,
+        "staged_bytes": bytes_under(staging),
+        "python": interpreter,
+        "markers": python_view(interpreter["executable"], account)["markers"],
+        "venv": {
+            "path": path,
+            "storage": storage,
+            "exists": exists,
+            "move": move,
+            "owner": user if owner == account.uid else user_name(owner),
+            "state": environment.state,
+            "packages": packages,
+            "pip": _pip_version(environment),
+            "libraries": unpacked_libraries(environment),
+            "site_packages": environment.site_packages,
+            "torch": {"identity": identity, "cuda": environment.torch_cuda()},
+            "restore_points": points,
+            "needs_repair": needs_repair,
+            "is_unsettled": needs_repair
+            or PENDING in points
+            or any(point["is_restoring"] for point in points.values()),
+            "in_use": programs_using(environment.site_packages),
+        },
+        "toolkits": {
+            found.version: {
+                "nvcc": found.nvcc,
+                "compat": bool(found.compat_folder),
+                "libraries": _library_names(found.library_folder),
+            }
+            for found in toolkits
+        },
+        "tools": describe_tools(),
+        "builds": describe_builds(places["builds"]),
+        "magmas": installed_magmas(data),
+        "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
+        "room": {name: drives.room_at(place) for name, place in places.items()},
+        "storage": drives.summary(_absolute(swap_path, account), has_swap),
+    }
+
+
+def facts_and_survey(options: Dict[str, Any]) -> Dict[str, Any]:
+    facts = detect()
+    result = {"ansible_facts": {"jetson": facts}}
+    try:
+        return {**result, "survey": _survey(facts["l4t"], **options) if facts["is_jetson"] else None}
+    except Refusal as refusal:
+        return {**result, "failed": True, "msg": str(refusal)}

@@ -1,0 +1,46 @@
+"""The variables that a user has after logging in, found without running the user's start-up files.
+
+On a robot, those can start its motors.
+"""
+
+import os
+import re
+from typing import Dict, List
+
+from .._base.root import Root
+from .._process.account import Account
+from .._process.child import run_command
+
+STARTUP_FILES = (".profile", ".bash_profile", ".bashrc")
+_VALUE = r"""(?:[\w/.:,+~=${}%-]|"[^"`\\(\[]*"|'[^']*')*"""
+_ENDS_IN_ACTIVATE = r"(?:(?<=/bin/activate)|(?<=/bin/activate[\"']))"
+_HARMLESS = re.compile(
+    rf"(?:(?:export +)?[A-Za-z_]\w*={_VALUE}|(?:export|unset) +\w+|(?:source|\.) +{_VALUE}{_ENDS_IN_ACTIVATE})"
+    r";?(?:[ \t]+#.*|\s*)$"
+)
+_OPENS = re.compile(r"(?:^|;)\s*(?:if|case|for|while|until)\s|(?:^|[\s)])\{(?=\s|$)")
+_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?=[\s;]|$)")
+
+
+def harmless_lines(text: str) -> List[str]:
+    """Plain assignments and the activation of an environment, outside any condition, loop or function."""
+    lines, depth = [], 0
+    for line in (line for line in text.split("\n") if len(line) < 4096 and not line.lstrip().startswith("#")):
+        if depth == 0 and _HARMLESS.match(line):
+            lines.append(line)
+        depth = max(depth + len(_OPENS.findall(line)) - len(_CLOSES.findall(line)), 0)
+    return lines
+
+
+def login_variables(account: Account) -> Dict[str, str]:
+    with account.acting():
+        text = "\n".join(Root().text(os.path.join(account.home, name)) for name in STARTUP_FILES)
+    # eval keeps a line that bash cannot parse from ending the rest.
+    script = '{ . /etc/profile; for line; do eval "$line"; done; } >/dev/null 2>&1; exec /usr/bin/env -0'
+    shell = run_command(["timeout", "60", "bash", "--norc", "-c", script, "bash", *harmless_lines(text)[:500]], account)
+    found = parse_environ(shell.output) if shell.status == 0 else {}
+    return {**account.environment(), **{name: found[name] for name in set(found) - {"LC_ALL", "LANGUAGE"}}}
+
+
+def parse_environ(text: str) -> Dict[str, str]:
+    return dict(re.findall(r"(?:^|\0)([A-Za-z_]\w*)=([^\0]*)", text))

@@ -1,0 +1,91 @@
+"""Our MAGMA on a board: where only root can write, and linked from the usual place unless the user's own is there."""
+
+import contextlib
+import os
+import re
+from typing import Any, Dict, List, Optional
+
+from .._base.changes import Changes
+from .._base.errors import Refusal
+from .._base.guarded_paths import exposed_at, holding_folder, make_link, remove_entry
+from .._formats.archives import members, unpack_tree
+from .._formats.wheel_size import megabytes
+from .._process.account import Account
+from .data_dir import DEFAULT_DATA_DIR
+from .filesystems import refuse_unmounted, room_at
+from .staging import Staging
+
+USUAL_PLACE = "/usr/local/magma"
+_SHELTER = "/var/lib/edgeml-jetson-magma"  # For a data folder that a user can write.
+_OUR_FOLDER = re.compile(r"magma-[0-9a-f]{12}")
+
+
+def _linked() -> Optional[str]:
+    target = os.readlink(USUAL_PLACE) if os.path.islink(USUAL_PLACE) else ""
+    return target if _OUR_FOLDER.fullmatch(os.path.basename(target)) else None
+
+
+def _whole_magmas(parent: str) -> List[str]:
+    names = filter(_OUR_FOLDER.fullmatch, os.listdir(parent) if os.path.isdir(parent) else [])
+    needed = ("lib/libmagma.so", "include/magma_v2.h")
+    whole = (name for name in names if all(os.path.exists(os.path.join(parent, name, file)) for file in needed))
+    return sorted(name for name in whole if not exposed_at(os.path.join(parent, name, "lib")))
+
+
+def magma_home(data_dir: str) -> str:
+    """Root's programs load it too. Like the environment, it is not brought back to the system disk unasked."""
+    linked = _linked()
+    stays = [os.path.dirname(linked)] if linked and data_dir == DEFAULT_DATA_DIR and os.path.isdir(linked) else []
+    return next((home for home in [*stays, os.path.join(data_dir, "magma")] if not exposed_at(home)), _SHELTER)
+
+
+def installed_magmas(data_dir: str) -> List[str]:
+    """The names of their folders, which say what they were built from and for."""
+    return _whole_magmas(magma_home(data_dir))
+
+
+def _link(folder: str, changes: Changes) -> None:
+    if os.path.lexists(USUAL_PLACE) and not _linked():
+        changes.warnings.append(f"{USUAL_PLACE} is yours and stays as it is. The collection's MAGMA is in {folder}.")
+    elif _linked() != folder and changes.begin(f"point {USUAL_PLACE} at {folder}"):
+        make_link(folder, USUAL_PLACE)
+
+
+def _unpack(archive: str, folder: str) -> None:
+    needed, room = sum(member.size for member in members(archive)), room_at(folder)
+    if needed > room["free"]:
+        raise Refusal(
+            f"Too little space on {room['mount']}: MAGMA needs {megabytes(needed)} and {megabytes(room['free'])} is "
+            "free. Free some space, or set jetson_data_dir to a folder that only root can write, on a larger drive."
+        )
+    with holding_folder(os.path.dirname(folder), create=True) as home:
+        if home.exposed_at:
+            raise Refusal(f"Root is not alone in writing to {home.exposed_at}. Give it to root, and run again.")
+        unpack_tree(archive, home.entry(os.path.basename(folder)))
+    os.sync()
+
+
+def _remove_others(home: str, folder: str, changes: Changes) -> None:
+    with contextlib.suppress(FileNotFoundError), holding_folder(home) as parent:
+        for name in sorted(filter(_OUR_FOLDER.fullmatch, os.listdir(parent.held))):
+            old = os.path.join(parent.real, name)
+            if old != os.path.realpath(folder) and changes.begin(f"remove {old}"):
+                remove_entry(parent, name)
+
+
+def converge_magma(wanted: Dict[str, Any], is_sent: bool, changes: Changes) -> Dict[str, Any]:
+    """Where the archive is needed and not yet sent, this only says where to send it."""
+    name, data_dir = os.path.basename(wanted["folder"]), wanted["data_dir"]
+    folder, staging = os.path.join(magma_home(data_dir), name), Staging(os.path.join(data_dir, "staging", "magma"))
+    if name not in installed_magmas(data_dir) and changes.begin(f"install MAGMA in {folder}"):
+        refuse_unmounted(data_dir)
+        if not is_sent:
+            login = Account(wanted["login"])
+            return {"pending": True, "inbox": staging.inbox, "staged": staging.open(login, login)}
+        with staging.for_root(wanted["file"]) as archive:
+            _unpack(archive, folder)
+        staging.close()
+    _link(folder, changes)
+    for home in dict.fromkeys([os.path.dirname(folder), os.path.join(data_dir, "magma")]):
+        _remove_others(home, folder, changes)
+    return {"pending": False}

@@ -1,0 +1,66 @@
+"""torchvision, with CUDA operators for one GPU and with image decoding."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ...module_utils._base.units import GIB
+from ...module_utils._base.versions import leading, numbers
+from .._catalog.files import File
+from .recipe import BUILD_WHEEL, Platform, Recipe, Step
+
+# The packages of the libraries themselves have other names in each Ubuntu release.
+_IMAGE_LIBRARIES = ("libjpeg-dev", "libpng-dev", "zlib1g-dev")
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return dict(yaml.safe_load((Path(__file__).parents[1] / "data" / "torchvision_sources.yml").read_text("utf-8")))
+
+
+def tag_for(torch_version: str) -> str | None:
+    """That of this very release, else of the first of its series."""
+    for count in (3, 2):
+        for row in _table()["releases"]:
+            if leading(row["torch"], count) == leading(torch_version, count):
+                return str(row["tag"])
+    return None
+
+
+def pillow_bounds(tag: str) -> list[str]:
+    """Old releases import names that later ones of Pillow dropped."""
+    release = numbers(tag.lstrip("v"))
+    return ["pillow<7"] if release < (0, 5) else ["pillow<10"] if release < (0, 13) else []
+
+
+def torchvision_recipe(tag: str, platform: Platform) -> Recipe:
+    version = tag.lstrip("vV")
+    tag, release = f"v{version}", numbers(version)
+    sha256 = next((row.get("sha256") for row in _table()["releases"] if row["tag"] == tag), None)
+    address = _table()["address"].format(tag=tag)
+    return Recipe(
+        name="torchvision",
+        tag=tag,
+        source=File(f"torchvision-{version}.tar.gz", (address,), sha256),
+        steps=[Step("Compile", BUILD_WHEEL)],
+        disk_bytes=600_000_000,
+        job_bytes=2 * GIB,
+        least_memory_bytes=3 * GIB,
+        duration="10 to 20 minutes on an Orin, and an hour or more on a Nano, by owners' reports",
+        needs_files=["setup.py", "torchvision/__init__.py"],
+        variables={
+            "BUILD_VERSION": version,
+            "FORCE_CUDA": "1" if platform.cuda else "0",
+            "TORCHVISION_USE_FFMPEG": "0",
+            "TORCHVISION_USE_VIDEO_CODEC": "0",
+            "TORCHVISION_USE_WEBP": "0",  # The builder may have a library that the other boards lack.
+        },
+        # Old releases have no switch for their video reader, which fails against most versions of FFmpeg.
+        hidden_programs=["ffmpeg"],
+        runtime_apt=_IMAGE_LIBRARIES,
+        packages=["setuptools<77" if release < (0, 22) else "setuptools<82"],
+        has_gpu_code=bool(platform.cuda) and release >= (0, 3),
+        needs_libraries=["libjpeg", "libpng"] if release >= (0, 9) else [],
+    )

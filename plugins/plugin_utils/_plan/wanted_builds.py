@@ -1,0 +1,54 @@
+"""The parts of a plan that come from builds: the extensions, MAGMA, and what is yet to be compiled."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .._builds.builds import Build, Builds, Torch
+from .._catalog.entries import Wheel
+from .._catalog.files import File
+from .._catalog.wheel_names import WheelName
+from .cuda import toolkit_package
+
+
+class Extensions(NamedTuple):
+    install: dict[str, Wheel]  # Those that are built, by package, which is not known any earlier.
+    keep: list[str]
+    files: list[File]  # Of all that are not in place, built or not.
+
+
+def plan_extensions(builds: Builds, torch: Torch, files: Mapping[str, Mapping[str, Any]]) -> Extensions:
+    venv, planned = builds.survey["venv"], Extensions({}, [], [])
+    intact = [name for name, found in venv["packages"].items() if found["intact"]]
+    in_place = {venv["state"]["packages"][name]["origin"]: name for name in intact}
+    for build in (builds.extension(extension, torch) for extension in builds.settings.extensions):
+        if build.key in in_place:
+            planned.keep.append(in_place[build.key])
+            continue
+        planned.files.append(build.file)
+        if built := files.get(build.key):
+            name = WheelName.parse(built["filename"])
+            planned.install[name.project] = Wheel(File(built["filename"], build=build.key), name, built["version"])
+    return planned
+
+
+def plan_magma(
+    builds: Builds, torch: Torch, files: Mapping[str, Mapping[str, Any]], login: str
+) -> tuple[dict[str, Any], list[File]]:
+    survey, build = builds.survey, builds.magma(torch.version, torch.toolkit)
+    toolkit = [] if build.platform.cuda in survey["toolkits"] else [toolkit_package(build.platform.cuda)]
+    wanted = {
+        "folder": posixpath.join(survey["data_dir"], "magma", build.folder_name),
+        "data_dir": survey["data_dir"],
+        "login": login,
+        "file": {"filename": "magma.tar", "sha256": files.get(build.key, {}).get("sha256")},
+        "apt": [*toolkit, *build.recipe.runtime_apt],
+    }
+    return wanted, [] if build.folder_name in survey["magmas"] else [build.file]
+
+
+def builds_behind(builds: Builds, wanted: Sequence[File], files: Mapping[str, Mapping[str, Any]]) -> list[Build]:
+    """The builds that make these files, each after those that it needs."""
+    direct = [builds.by_key[file.build] for file in wanted if file.build]
+    inputs = [build.magma for build in direct if build.magma and not files.get(build.key)]
+    return sorted({build.key: build for build in [*inputs, *direct]}.values(), key=lambda build: build.kind != "magma")

@@ -1,0 +1,64 @@
+"""The report as data: the JSON document, from which the table, the XML and the page are made."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timezone
+from typing import Any, NamedTuple
+
+from .._verdict.findings import ALARMS
+
+SCHEMA_VERSION = 1
+STATUSES = ("failed", "unreachable", "not_checked", "warning", "passed")
+_UNKNOWN = ("facts", "user", "python", "service", "gpu", "torch", "packages")
+_UNKNOWN_STATE = ("power_mode", "free_bytes", "disk_swap_bytes", "zram_bytes")
+
+
+class Problem(NamedTuple):
+    status: str
+    causes: Sequence[Mapping[str, str]]
+    boards_by_reason: dict[str, list[str]]
+
+    @property
+    def boards(self) -> list[str]:
+        return list(dict.fromkeys(board for boards in self.boards_by_reason.values() for board in boards))
+
+
+def status_of(record: Mapping[str, Any]) -> str:
+    """Green means it ran: a board that was never verified has not passed."""
+    statuses = {check["status"] for check in record.get("checks", [])}
+    if record.get("unreachable"):
+        return "unreachable"
+    if "failed" in statuses:
+        return "failed"
+    return "not_checked" if not statuses else "warning" if "warning" in statuses else "passed"
+
+
+def fleet_report(records: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    boards = [
+        {
+            "name": name,
+            "status": status_of(record),
+            **{key: record.get(key) for key in (*_UNKNOWN, *_UNKNOWN_STATE)},
+            "notes": record.get("notes", []),
+            "checks": record.get("checks", []),
+        }
+        for name, record in sorted(records.items())
+    ]
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "generated_at": datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "summary": {status: sum(board["status"] == status for board in boards) for status in STATUSES},
+        "boards": boards,
+    }
+
+
+def problems(boards: Sequence[Mapping[str, Any]]) -> list[Problem]:
+    """Failures and then warnings, grouped by their likeliest cause, or by their words where none is known."""
+    grouped: dict[tuple[str, ...], Problem] = {}
+    for board in boards:
+        for check in (check for check in board["checks"] if check["status"] in ALARMS):
+            reason = f"{check['name']}: {check['reason']}"
+            # A fix can differ between boards, since it is fitted to each.
+            key = (check["causes"][0]["id"], check["causes"][0]["fix"]) if check["causes"] else (reason,)
+            problem = grouped.setdefault((check["status"], *key), Problem(check["status"], check["causes"], {}))
+            problem.boards_by_reason.setdefault(reason, []).append(board["name"])
+    return sorted(grouped.values(), key=lambda problem: (ALARMS.index(problem.status), -len(problem.boards)))

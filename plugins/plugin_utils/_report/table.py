@@ -1,0 +1,74 @@
+"""The table that closes a run."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .fleet import Problem
+
+WIDTH = 120
+MOST_NAMES, MOST_REASONS = 20, 4
+PLAN_COLUMNS = ("Module", "JetPack", "L4T", "torch", "torchvision", "CUDA", "Why")
+RESULT_COLUMNS = ("Module", "JetPack", "torch", "torchvision", "GPU", "Result")
+
+
+@dataclass
+class Row:
+    cells: dict[str, str | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    record: dict[str, Any] = field(default_factory=dict)
+
+
+def printable(text: str) -> str:
+    """Text from a board must not steer the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def _names(boards: Sequence[str]) -> str:
+    return ", ".join(boards[:MOST_NAMES]) + (f" and {len(boards) - MOST_NAMES} more" if boards[MOST_NAMES:] else "")
+
+
+def _wrapped(text: str) -> list[str]:
+    """All but the first line is indented, so that no board's text can pass for a line of the table."""
+    return [
+        line
+        for number, paragraph in enumerate(printable(text).splitlines())
+        for line in textwrap.wrap(
+            paragraph,
+            WIDTH,
+            initial_indent="  " if number else "",
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    ]
+
+
+def problem_text(problem: Problem) -> str:
+    reasons, causes = list(problem.boards_by_reason), problem.causes
+    lines = [f"{_names(problem.boards)}: {problem.status}", *reasons[:MOST_REASONS]]
+    lines += [f"And {len(reasons) - MOST_REASONS} more like these."] if reasons[MOST_REASONS:] else []
+    lines += [f"Cause: {causes[0]['cause']}", f"Fix: {causes[0]['fix']}"] if causes else []
+    lines += [f"See docs/troubleshooting.md: {', or '.join(cause['id'] for cause in causes)}."] if causes else []
+    return printable("\n".join(lines))
+
+
+def render(rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[Problem] = ()) -> str:
+    table = [["Board", *columns]]
+    table += [[board, *(row.cells.get(column) or "-" for column in columns)] for board, row in rows.items()]
+    table = [[printable(" ".join(str(cell).split()))[:60] for cell in line] for line in table]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ["  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in table]
+
+    boards_by_note: dict[str, list[str]] = {}
+    for board, row in rows.items():
+        for note in dict.fromkeys(row.notes):
+            boards_by_note.setdefault(note, []).append(board)
+    if boards_by_note:
+        lines.append("")
+    for note, boards in boards_by_note.items():
+        lines += _wrapped(f"{_names(boards)}: {note}")
+    for problem in problems:
+        lines += ["", *_wrapped(problem_text(problem))]
+    return "\n".join(lines)

@@ -1,0 +1,35 @@
+"""The patterns of known_failures.yml, whose first lines describe them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from .pasted import Pasted, letters_of
+
+# No repeat is open-ended or nested, so the time of a search grows in step with the text.
+_SYMBOLS = {"{": "(?:", "|": "|", "}": ")", "<n>": r"\d{0,12}", "<word>": ".{0,40}?", "...": ".{0,400}?"}
+_SYMBOL = re.compile(f"({'|'.join(map(re.escape, _SYMBOLS))})")
+
+
+@cache
+def expression(phrase: str) -> re.Pattern[str]:
+    return re.compile("".join(_SYMBOLS.get(part) or letters_of(part) for part in _SYMBOL.split(phrase)))
+
+
+@cache
+def _longest_literal(phrase: str) -> str:
+    return max(map(letters_of, re.split(r"\{.*?\}|<\w+>|\.\.\.", phrase)), key=len)
+
+
+def ends_of(phrase: str, pasted: Pasted) -> Iterator[int]:
+    """Where each occurrence of the phrase ends."""
+    if _longest_literal(phrase) not in pasted.letters:  # Which saves compiling and running nearly every expression.
+        return
+    stops = pasted.line_ends if phrase.endswith("$") else pasted.word_ends if phrase.endswith("'") else None
+    position = 0
+    while found := expression(phrase).search(pasted.letters, position):
+        starts_well = not phrase.startswith("^") or found.start() in pasted.line_ends
+        fits = starts_well and (stops is None or found.end() in stops)
+        if fits:
+            yield found.end()
+        position = found.end() if fits else found.start() + 1

@@ -1,0 +1,43 @@
+"""The packages and their order, as the tables in docs/internals.md give them."""
+
+import ast
+import re
+
+import pytest
+
+from simulator import PROJECT
+
+PLUGINS = PROJECT / "plugins"
+ORDER = re.findall(r"(?m)^\| `((?:module|plugin)_utils/_\w+)` \|", (PROJECT / "docs/internals.md").read_text())
+MOST_FILES = 20
+
+
+def imports_of(path):
+    """Full dotted names, from the project's root."""
+    package = path.relative_to(PROJECT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = package[: len(package) + 1 - node.level] if node.level else ()
+            yield from (".".join(filter(None, [*start, node.module, alias.name])) for alias in node.names)
+
+
+def test_the_manual_lists_every_package():
+    assert sorted(ORDER) == sorted({str(path.parent.relative_to(PLUGINS)) for path in PLUGINS.glob("*_utils/*/*.py")})
+
+
+@pytest.mark.parametrize("package", ORDER)
+def test_a_package_is_small_and_imports_only_those_above_it(package):
+    files, allowed = list((PLUGINS / package).glob("*.py")), ORDER[: ORDER.index(package) + 1]
+    assert 0 < len(files) <= MOST_FILES
+    for path in files:
+        names = [name.split(".") for name in imports_of(path)]
+        assert {"/".join(name[1:3]) for name in names if name[0] == "plugins"} <= set(allowed), path
+        assert package == "plugin_utils/_ansible" or "ansible" not in [name[0] for name in names], path
+
+
+def test_the_simulator_and_the_tools_need_no_test():
+    files = [path for folder in ("simulator", "tools", "benchmarks") for path in (PROJECT / folder).rglob("*.py")]
+    assert files
+    assert [path for path in files if any(name.split(".")[0] == "tests" for name in imports_of(path))] == []

@@ -1,0 +1,49 @@
+"""Writes docs/compatibility.md from the version map."""
+
+import importlib
+import sys
+
+from simulator import PROJECT
+
+sys.path.insert(0, str(PROJECT / "collections"))
+PLUGINS = "ansible_collections.edgeml.jetson.plugins"
+entries = importlib.import_module(f"{PLUGINS}.plugin_utils._catalog.entries")
+JETPACKS = importlib.import_module(f"{PLUGINS}.module_utils._facts.l4t").JETPACKS
+
+PAGE = PROJECT / "docs/compatibility.md"
+INTRODUCTION = """\
+# Compatibility
+
+<!-- Written by "make docs" from plugins/plugin_utils/data/version_map.yml. -->
+
+Every wheel in the version map. None has been run on a Jetson by this project. A torchvision marked *build* has no
+published wheel, so it is [compiled](builds.md#torchvision). *First use* means that no hash is published for one of the
+wheels, and the first download's is enforced. [Versions](versions.md) explains how a wheel is chosen.
+"""
+COLUMNS = ("torch", "torchvision", "JetPack", "Default for", "Python", "CUDA", "Hash", "Notes")
+
+
+def span(l4t_range):
+    known = [jetpack for l4t, jetpack in JETPACKS.items() if l4t_range is not None and l4t in l4t_range]
+    return " to ".join(dict.fromkeys(known[:1] + known[-1:]))
+
+
+def row(entry):
+    vision = f"`{entry.torchvision.version}`" if entry.torchvision else f"*build* {entry.torchvision_tag}"
+    hashed = "published" if all(wheel.file.sha256 for wheel in entry.wheels) else "first use"
+    default = f"**{span(entry.default_for)}**" if entry.default_for else ""
+    torch, python = f"`{entry.torch.version}`", entry.torch.name.python
+    return torch, vision, span(entry.l4t), default, python, entry.cuda, hashed, " ".join(entry.notes)
+
+
+def text():
+    page = INTRODUCTION
+    for line in "4567":
+        rows = [cells for cells in map(row, entries.shipped_entries()) if cells[2].startswith(line)]
+        table = [COLUMNS, ["---"] * len(COLUMNS), *sorted(rows, key=lambda cells: not cells[3])]
+        page += f"\n## JetPack {line}\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in table)
+    return page
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text())

@@ -1,0 +1,91 @@
+"""Writes docs/troubleshooting.md from the known failures."""
+
+import importlib
+import itertools
+import re
+import textwrap
+
+from simulator import PROJECT
+from tools.pages.compatibility import PLUGINS
+
+explain = importlib.import_module(f"{PLUGINS}.plugin_utils._verdict.explain")
+LIMIT = importlib.import_module(f"{PLUGINS}.plugin_utils._verdict.pasted").MAX_CHARACTERS
+
+PAGE = PROJECT / "docs/troubleshooting.md"
+INTRODUCTION = """\
+# Troubleshooting
+
+<!-- Written by "make docs" from plugins/plugin_utils/data/known_failures.yml. -->
+
+Search this page for a few words of your error, or give all of it to [the filter `explain`](#the-filter-explain).
+The causes and fixes are drawn from owners' public reports and from how the software works. None has been tried on a
+Jetson by this project.
+
+## The core failures
+
+These are the failures in the NVIDIA forum threads that the collection was made for.
+
+| Failure | It is | How |
+| --- | --- | --- |
+"""
+FILTER = f"""
+## The filter explain
+
+```sh
+ansible localhost -m debug -a "msg={{{{ lookup('file', 'error.log') | edgeml.jetson.explain }}}}"
+```
+
+It returns the `id`, `cause` and `fix` of each failure that fits, likeliest first, and an empty list for a text that it
+does not know. It takes a string, a list of lines or a task's registered result, and refuses more than {LIMIT:,}
+characters. Colours, wrapping, quoting, common log prefixes, JSON escapes, HTML and Markdown make no difference.
+
+`edgeml.jetson.explain(ansible_facts.jetson)` also ranks by the board, and leaves out what cannot apply to it.
+
+Below, `…` stands for the part of a message that varies, and `{{a|b}}` for either word.
+"""
+CONDITIONS = {"l4t": "L4T", "soc": "SoC", "python": "Python", "cudnn": "cuDNN"}
+
+
+def paragraph(label, words):
+    # Outside code, Markdown would take <...> for HTML.
+    words = re.sub(r"(`[^`]*`)|<", lambda found: found[1] or "&lt;", words)
+    lines = textwrap.wrap(f"**{label}** {words}", 120, break_long_words=False, break_on_hyphens=False)
+    return "\n" + "\n".join(lines) + "\n"
+
+
+def boards(conditions):
+    return ", ".join(
+        f"{CONDITIONS[name]} `{' '.join(wanted) if isinstance(wanted, list) else wanted}`"
+        for name, wanted in conditions.items()
+    )
+
+
+def shown(phrase):
+    return re.sub(r"<n>|<word>|\.\.\.", "…", phrase.strip("^$"))
+
+
+def entry(failure):
+    messages = "".join(dict.fromkeys(f"{shown(phrase)}\n" for _, phrase, _ in explain.patterns_of(failure)))
+    parts = [f"\n### {failure['id']}\n", f"\n```text\n{messages}```\n" if messages else ""]
+    if "only_on" in failure:
+        parts.append(paragraph("Boards:", boards(failure["only_on"])))
+    notes = [f"On {boards(note['for'])}: {note['text']}" for note in failure.get("notes", [])]
+    return "".join(
+        [*parts, paragraph("Cause:", failure["cause"]), paragraph("Fix:", " ".join([failure["fix"], *notes]))]
+    )
+
+
+def text():
+    failures = explain.known_failures().values()
+    page = INTRODUCTION
+    for failure in failures:
+        if core := failure.get("core"):
+            page += f"| [{failure['id']}](#{failure['id']}) | {', '.join(core['handling'])} | {core['how']} |\n"
+    page += FILTER
+    for section, members in itertools.groupby(failures, lambda failure: failure["section"]):
+        page += f"\n## {section}\n" + "".join(map(entry, members))
+    return page
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text(), encoding="utf-8")
