@@ -106,6 +106,8 @@ def test_a_board_with_a_wrong_clock_is_told_so_or_served_from_the_store(start, t
     # Containers share the machine's clock, so only what this board's programs are told changes.
     wrong.root("apt-get update && apt-get install --yes libfaketime")
     wrong.write({"/etc/faketimerc": offset.format(int(wrong.root("date +%s").stdout) - 3600) + "\n"})
+    # sshd's sandbox does not survive that library. With -r it starts no new program for a login, and never loads it.
+    wrong.root("echo SSHD_OPTS=-r > /etc/default/ssh && systemctl restart ssh")
     wrong.root("ls /usr/lib/*/faketime/libfaketime.so.1 > /etc/ld.so.preload")
     year = wrong.ssh("date +%Y").stdout.strip()
     assert year != right.ssh("date +%Y").stdout.strip()
