@@ -117,7 +117,9 @@ def test_a_board_with_a_wrong_clock_is_told_so_or_served_from_the_store(start, t
     }
     hosts = {"board": reach(wrong, **variables)}
 
-    assert f"The board's clock says {year}" in play("site.yml", hosts).failures["board"]
+    # An index whose certificate covers that year serves the board as it is.
+    refusals = play("site.yml", hosts).failures.values()
+    assert [said for said in refusals if f"The board's clock says {year}" not in said] == []
 
     play("site.yml", {"board": reach(right, **variables)}).succeeded()
     play("site.yml", hosts).succeeded()

@@ -199,7 +199,9 @@ def test_modules_that_a_play_names_take_turns_too(bench, core):
         refused = bench.play(None, playbook=tasks(*steps, become=True), core=core).results("runner_on_failed")
 
     running.result().succeeded()
-    assert ["Another run is changing this board" in data["res"]["msg"] for data in refused] == [True] * 3
+    assert [data["res"]["msg"].split(": ")[1] for data in refused] == ["Another run is changing this board"] * 3, (
+        refused
+    )
     later = bench.play(None, playbook=tasks(*steps, in_background, become=True), core=core).succeeded()
     assert later.results("runner_on_failed") == []
     assert json.loads(bench.board.root(f"cat {TURN}/stamp.json").stdout)["is_released"]

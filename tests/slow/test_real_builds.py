@@ -113,6 +113,11 @@ def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the
         # torch refuses an nvcc of another major release, and conda-forge has none before 12.
         as_11_4 = """[ "$1" != --version ] || exec echo 'Cuda compilation tools, release 11.4'\n"""
         board.write({"/usr/local/cuda-11.4/bin/nvcc": NVCC.replace("\n", f"\n{as_11_4}", 1)})
+        # torchvision refuses to load unless its cuda.h had the release of torch's.
+        board.root(
+            f"cd /usr/local/cuda-11.4 && rm include && cp -rs {MOUNT}/targets/x86_64-linux/include . &&"
+            "sed -i 's/^#define CUDA_VERSION .*/#define CUDA_VERSION 11070/' include/cuda.h"
+        )
         hosts = {"xavier": reach(board, **variables)}
         outcome = play("site.yml", hosts).succeeded()
 
