@@ -14,12 +14,15 @@ export MOLECULE_GLOB := molecule/*/molecule.yml
 .DEFAULT_GOAL := test
 .NOTPARALLEL:
 .SECONDARY:
-.PHONY: demo test test-full lint sanity unit integration scenario benchmark docs addresses lock clean host-tools
+.PHONY: demo check test test-full lint sanity unit torch integration scenario benchmark generate addresses lock clean host-tools
 
 demo: $(DEV)/.ready host-tools
 	python -m simulator.demo
 
-test: lint unit integration scenario
+# Needs no root and no containers.
+check: lint unit
+
+test: host-tools check torch integration scenario
 
 test-full: test
 	$(MAKE) scenario NAME=storage
@@ -43,8 +46,11 @@ lint: $(DEV)/.ready
 sanity: $(READY)
 	pytest tests/slow/test_packaging.py
 
-unit: $(READY) host-tools
-	pytest tests/unit
+unit: $(READY)
+	pytest --numprocesses 2 tests/unit
+
+torch: $(READY) host-tools
+	pytest tests/torch
 
 integration: $(READY) host-tools
 	python -m simulator build nano xavier orin
@@ -59,10 +65,8 @@ benchmark: $(DEV)/.ready host-tools
 	python -m benchmarks.verify
 	python -m benchmarks.comparison
 
-docs: $(DEV)/.ready
-	python -m tools.pages.compatibility
-	python -m tools.pages.troubleshooting
-	python -m tools.pages.variables
+generate: $(DEV)/.ready
+	python -m tools.generate
 
 addresses: $(DEV)/.ready
 	python -m tools.addresses $(MAP)

@@ -130,7 +130,7 @@ def reruns(bench, ours):
 def growth(bench, boards):
     """Each board answers to many names, since thirty would not fit. That makes no difference to the controller."""
     # Through every role, as in an install, which a rerun would leave out.
-    quick = ("-e", json.dumps({"jetson_verify_checks": ["import_torch"], "__jetson_rehearses": False}))
+    quick = ("-e", json.dumps({"jetson_verify_checks": ["import_torch"], "__jetson_playbook": "benchmark"}))
     fleets = {count: (boards * count)[:count] for count in (3, 30)}
     used = {count: usage(bench.command("site.yml", fleet, *quick), **bench.place) for count, fleet in fleets.items()}
     figures = {f"controller_{name}_{count}": [value] for count in used for name, value in used[count].items()}

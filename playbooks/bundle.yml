@@ -4,7 +4,7 @@
   gather_facts: false
   vars_files: [vars/targets.yml]
   vars:
-    __jetson_summary: plan
+    __jetson_playbook: bundle
   roles: [all_defaults]
   tasks:
     - name: Look at the board

@@ -4,7 +4,7 @@
   gather_facts: false
   vars_files: [vars/targets.yml]
   vars:
-    __jetson_summary: plan
+    __jetson_playbook: plan
   roles: [all_defaults]
   tasks:
     - name: Make the plan
@@ -13,6 +13,4 @@
         tasks_from: plan
 
     - name: Refuse a board that nothing fits
-      ansible.builtin.fail:
-        msg: "{{ inventory_hostname }}: {{ __jetson.refusal }}"
-      when: __jetson.refusal is not none
+      edgeml.jetson._preflight: {stage: refuse}

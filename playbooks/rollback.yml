@@ -9,16 +9,11 @@
   roles: [all_defaults]
   tasks:
     - name: Look at every board
-      ansible.builtin.include_role: {name: edgeml.jetson.pytorch, tasks_from: last_change, apply: {tags: [pytorch]}}
+      ansible.builtin.include_role: {name: edgeml.jetson.preflight, tasks_from: plan, apply: {become: true, tags: [pytorch]}}
       when:
         - jetson_serial | default(0, true) | string != '0'
         - jetson_rollback_earlier | default(false) is not true
       tags: [pytorch]
-
-    - name: Forget what was seen, which may no longer hold when a batch has its turn
-      ansible.builtin.set_fact:
-        __jetson: {}
-      tags: [always]
 
 - name: Put back what the last upgrade replaced
   hosts: "{{ __jetson_targets }}"
@@ -26,7 +21,7 @@
   serial: "{{ jetson_serial | default(0, true) }}"
   vars_files: [vars/targets.yml]
   vars:
-    __jetson_summary: result
+    __jetson_playbook: rollback
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:
@@ -47,7 +42,7 @@
     - name: Check what came back
       ansible.builtin.import_role:
         name: edgeml.jetson.verify
-      when: __jetson_pytorch.has_torch | default(true)
+      when: lookup('edgeml.jetson._due', 'checks after going back')
       tags: [verify]
   post_tasks:
     - name: Let other runs at the board

@@ -5,14 +5,10 @@
   serial: "{{ jetson_serial | default(0, true) }}"
   vars_files: [vars/targets.yml]
   vars:
-    __jetson_summary: result
-    # preflight tries the later roles' steps in check mode, and they are left out where that finds nothing to do.
-    __jetson_rehearses: true
-    __jetson_is_settled: "{{ __jetson.settled_in | default('') == __jetson_play.token | default(none) }}"
+    __jetson_playbook: site
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:
-      register: __jetson_play
       tags: [always]
 
     # Ansible itself goes on unless a whole batch has failed.
@@ -35,30 +31,32 @@
         name: edgeml.jetson.preflight
       tags: [preflight]
 
+    # From the table of steps, by: make generate. They are left out where preflight finds nothing to do.
     - name: Set up the drive
       ansible.builtin.include_role: {name: edgeml.jetson.nvme, apply: {tags: [nvme]}}
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [nvme]
 
     - name: Set up swap
       ansible.builtin.include_role: {name: edgeml.jetson.swap, apply: {tags: [swap]}}
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [swap]
 
     - name: Set up CUDA
       ansible.builtin.include_role: {name: edgeml.jetson.cuda, apply: {tags: [cuda]}}
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [cuda]
 
     - name: Set up MAGMA
       ansible.builtin.include_role: {name: edgeml.jetson.magma, apply: {tags: [magma]}}
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [magma]
 
     - name: Set up PyTorch
       ansible.builtin.include_role: {name: edgeml.jetson.pytorch, apply: {tags: [pytorch]}}
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [pytorch]
+    # End of what is generated.
 
     - name: Check the result
       ansible.builtin.import_role:
@@ -69,5 +67,5 @@
     - name: Let other runs at the board
       become: true
       edgeml.jetson._release:
-      when: not __jetson_is_settled
+      when: lookup('edgeml.jetson._due', 'steps')
       tags: [always]

@@ -5,7 +5,7 @@
   serial: "{{ jetson_serial | default(0, true) }}"
   vars_files: [vars/targets.yml]
   vars:
-    __jetson_summary: result
+    __jetson_playbook: verify
   pre_tasks:
     - name: Start the report
       edgeml.jetson._open_report:

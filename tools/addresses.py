@@ -7,12 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import yaml
-
-PROJECT = Path(__file__).parents[1]
-sys.path.insert(0, str(PROJECT / "collections"))
-
-from ansible_collections.edgeml.jetson.plugins.module_utils._base import addresses  # noqa: E402
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import download  # noqa: E402
+from ansible_collections.edgeml.jetson.plugins.module_utils._base import addresses
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store import download
 
 
 def files_in(data):

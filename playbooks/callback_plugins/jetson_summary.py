@@ -13,6 +13,7 @@ from typing import Any
 
 from ansible import constants
 from ansible.plugins.callback import CallbackBase
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.plan import BuildLine
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.values import plain
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.election import announcements
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import write_report
@@ -42,7 +43,7 @@ class CallbackModule(CallbackBase):
         self._columns: tuple[str, ...] = RESULT_COLUMNS
         self._is_our_play = False
         self._folders: set[str] = set()
-        self._builds: dict[str, list[dict[str, Any]]] = {}
+        self._builds: dict[str, list[BuildLine]] = {}
 
     def _record(self, event: Any, ending: str | None = None) -> None:
         if not self._is_our_play:
@@ -64,7 +65,7 @@ class CallbackModule(CallbackBase):
         )
         row.notes = [*([] if report.get("replaces_notes") else row.notes), *report.get("notes", [])]
         if self._columns == PLAN_COLUMNS and (ending or "builds" in report):
-            self._builds[host.get_name()] = report.get("builds", [])
+            self._builds[host.get_name()] = [BuildLine(**line) for line in report.get("builds", [])]
         if ending and not report.get("is_recorded"):
             said = "\n".join(str(result[key]) for key in ("msg", "module_stderr") if result.get(key))
             said = plain(said).removeprefix(f"{host.get_name()}: ")
@@ -77,10 +78,10 @@ class CallbackModule(CallbackBase):
             row.cells["Why"] = ending
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
-        kind = play.get_vars().get("__jetson_summary")
+        kind = play.get_vars().get("__jetson_playbook")
         self._is_our_play = kind is not None
         if self._is_our_play:
-            self._columns = PLAN_COLUMNS if kind == "plan" else RESULT_COLUMNS
+            self._columns = PLAN_COLUMNS if kind in ("plan", "bundle") else RESULT_COLUMNS
 
     def v2_runner_on_ok(self, result: Any) -> None:
         self._record(result)

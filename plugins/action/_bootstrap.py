@@ -8,8 +8,8 @@ from ..module_utils._base.errors import Refusal
 from ..module_utils._facts.detect import SYSTEM_PYTHON
 from ..plugin_utils._ansible import board_python
 from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._ansible.carrier import put
 from ..plugin_utils._catalog import private_python
-from ..plugin_utils._run.carrier import put
 
 SPARE_KIB = 30 * 1024  # For bytecode, and so that no card is filled to the brim.
 
@@ -26,14 +26,14 @@ class ActionModule(BoardAction):
         try:
             return board_python.call(self, "eval", 'tell uid "$(id -u)"', as_root=True)["uid"] == "0"
         except (AnsibleError, Refusal) as error:
-            is_optional = self.variables.get("__jetson_sudo_is_optional") and not self.is_our_play
+            is_optional = self.variables.get("__jetson_sudo_is_optional") and not self.playbook
             if isinstance(error, AnsibleConnectionFailure) or not is_optional:
                 raise
             self.warn(f"The private interpreter is the login user's own, because sudo did not work: {error}")
             return False
 
     def _send(self, found: dict[str, Any], as_root: bool) -> str:
-        file, store = self.python_archive(), self.read_settings()[0].store(check_mode=self._task.check_mode)
+        file, store = self.python_archive(), self.settings.store(check_mode=self._task.check_mode)
         if file.sha256 == private_python.DEFAULT["sha256"]:
             private_python.require_machine(file, private_python.DEFAULT_MACHINE, found["machine"])
         contents = store.obtain(file, file.sha256, private_python.inspect_archive, self.say)

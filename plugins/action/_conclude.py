@@ -6,17 +6,9 @@ from typing import Any
 from ansible.utils.display import Display
 
 from ..plugin_utils._ansible.action import BoardAction
-from ..plugin_utils._catalog.values import plain
 from ..plugin_utils._report.files import write_report
 from ..plugin_utils._report.fleet import fleet_report, problems
 from ..plugin_utils._report.table import problem_text
-
-
-def _record(variables: Mapping[str, Any]) -> dict[str, Any]:
-    result = variables.get("__jetson_verify") or {}
-    if result.get("needs_root"):
-        result = variables.get("__jetson_verify_as_root") or {}
-    return dict(plain(result["jetson_report"]["record"])) if "jetson_report" in result else {}
 
 
 class ActionModule(BoardAction):
@@ -24,15 +16,14 @@ class ActionModule(BoardAction):
         for problem in problems([board]):
             if problem.status == "warning":
                 Display().warning(problem_text(problem))
-        hosts, variables = self.variables["ansible_play_hosts_all"], self.variables["hostvars"]
-        checked = (name for name in reversed(self.variables["ansible_play_batch"]) if _record(variables[name]))
-        if self.board == next(checked, None):
-            report = fleet_report({str(name): _record(variables[name]) for name in hosts})
+        checked = [name for name, record in self.records().items() if record.examined]
+        if [self.name] == checked[-1:]:
+            report = fleet_report({name: record.examined for name, record in self.records(of_whole_play=True).items()})
             Display().display(write_report(report, self.report_folder()))
 
     def act(self) -> dict[str, Any]:
-        (board,) = fleet_report({self.board: _record(self.variables)})["boards"]
-        if not self.is_our_play:
+        (board,) = fleet_report({self.name: self.record.examined})["boards"]
+        if not self.playbook:
             self._report_for_foreign_play(board)
         failures = [problem for problem in problems([board]) if problem.status == "failed"]
         verdict = {"failed": True, "msg": "\n".join(map(problem_text, failures))} if failures else {}

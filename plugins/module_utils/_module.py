@@ -38,9 +38,9 @@ def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], 
     for warning in changes.warnings:
         module.warn(readable(warning))
     if changes.made:
-        result.update(changed=True, changes=changes.made)
-    if module._diff and changes.diffs:
-        result["diff"] = changes.diffs
+        result.update(changed=True, changes=[change.text for change in changes.made])
+    if module._diff and changes.made:
+        result["diff"] = [change.diff() for change in changes.made]
     if result.get("failed"):
         module.fail_json(**readable(result))
     module.exit_json(**readable(result))

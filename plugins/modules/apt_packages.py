@@ -64,17 +64,15 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._apt.hold import converge_holds
-from ..module_utils._apt.install import OPTIONS, clear_inbox, ensure_packages
+from ..module_utils._apt.converge import converge_apt
+from ..module_utils._apt.install import OPTIONS
 from ..module_utils._base.changes import Changes
+from ..module_utils._model.plan import AptWish
 from ..module_utils._module import run_module
 
 
 def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    result = ensure_packages(params["names"], params["optional"], params["lock_timeout"], changes)
-    clear_inbox(changes)  # Of an offline run that was cut off.
-    converge_holds(params["hold_l4t"], params["lock_timeout"], changes)
-    return result
+    return dict(converge_apt(changes, AptWish(**params))._asdict())
 
 
 def main() -> None:

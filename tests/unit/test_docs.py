@@ -5,7 +5,7 @@ from tools.pages import compatibility as compatibility_page
 
 
 def test_the_compatibility_page_is_current():
-    assert compatibility_page.PAGE.read_text() == compatibility_page.text(), "Run: make docs"
+    assert compatibility_page.PAGE.read_text() == compatibility_page.text(), "Run: make generate"
 
 
 def test_links_lead_somewhere():

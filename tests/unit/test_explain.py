@@ -422,4 +422,4 @@ def test_the_filter_in_a_play(core):
 
 
 def test_the_troubleshooting_page_is_current():
-    assert troubleshooting_page.PAGE.read_text(encoding="utf-8") == troubleshooting_page.text(), "Run: make docs"
+    assert troubleshooting_page.PAGE.read_text(encoding="utf-8") == troubleshooting_page.text(), "Run: make generate"

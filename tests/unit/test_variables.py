@@ -37,7 +37,7 @@ def test_the_code_reads_what_is_declared_with_the_same_defaults():
 
 
 def test_the_page_is_current():
-    assert variables_page.PAGE.read_text() == variables_page.text(), "Run: make docs"
+    assert variables_page.PAGE.read_text() == variables_page.text(), "Run: make generate"
     assert [name for name in OPTIONS if f"\n| `{name}` |" not in variables_page.text()] == []
 
 

@@ -1,20 +1,15 @@
 """Writes docs/compatibility.md from the version map."""
 
-import importlib
-import sys
+from ansible_collections.edgeml.jetson.plugins.module_utils._facts.l4t import JETPACKS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog import entries
 
-from simulator import PROJECT
-
-sys.path.insert(0, str(PROJECT / "collections"))
-PLUGINS = "ansible_collections.edgeml.jetson.plugins"
-entries = importlib.import_module(f"{PLUGINS}.plugin_utils._catalog.entries")
-JETPACKS = importlib.import_module(f"{PLUGINS}.module_utils._facts.l4t").JETPACKS
+from tools import PROJECT
 
 PAGE = PROJECT / "docs/compatibility.md"
 INTRODUCTION = """\
 # Compatibility
 
-<!-- Written by "make docs" from plugins/plugin_utils/data/version_map.yml. -->
+<!-- Written by "make generate" from plugins/plugin_utils/data/version_map.yml. -->
 
 Every wheel in the version map. None has been run on a Jetson by this project. A torchvision marked *build* has no
 published wheel, so it is [compiled](builds.md#torchvision). *First use* means that no hash is published for one of the
@@ -43,7 +38,3 @@ def text():
         table = [COLUMNS, ["---"] * len(COLUMNS), *sorted(rows, key=lambda cells: not cells[3])]
         page += f"\n## JetPack {line}\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in table)
     return page
-
-
-if __name__ == "__main__":
-    PAGE.write_text(text())

@@ -1,21 +1,19 @@
 """Writes docs/troubleshooting.md from the known failures."""
 
-import importlib
 import itertools
 import re
 import textwrap
 
-from simulator import PROJECT
-from tools.pages.compatibility import PLUGINS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict import explain
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.pasted import MAX_CHARACTERS
 
-explain = importlib.import_module(f"{PLUGINS}.plugin_utils._verdict.explain")
-LIMIT = importlib.import_module(f"{PLUGINS}.plugin_utils._verdict.pasted").MAX_CHARACTERS
+from tools import PROJECT
 
 PAGE = PROJECT / "docs/troubleshooting.md"
 INTRODUCTION = """\
 # Troubleshooting
 
-<!-- Written by "make docs" from plugins/plugin_utils/data/known_failures.yml. -->
+<!-- Written by "make generate" from plugins/plugin_utils/data/known_failures.yml. -->
 
 Search this page for a few words of your error, or give all of it to [the filter `explain`](#the-filter-explain).
 The causes and fixes are drawn from owners' public reports and from how the software works. None has been tried on a
@@ -36,7 +34,7 @@ ansible localhost -m debug -a "msg={{{{ lookup('file', 'error.log') | edgeml.jet
 ```
 
 It returns the `id`, `cause` and `fix` of each failure that fits, likeliest first, and an empty list for a text that it
-does not know. It takes a string, a list of lines or a task's registered result, and refuses more than {LIMIT:,}
+does not know. It takes a string, a list of lines or a task's registered result, and refuses more than {MAX_CHARACTERS:,}
 characters. Colours, wrapping, quoting, common log prefixes, JSON escapes, HTML and Markdown make no difference.
 
 `edgeml.jetson.explain(ansible_facts.jetson)` also ranks by the board, and leaves out what cannot apply to it.
@@ -85,7 +83,3 @@ def text():
     for section, members in itertools.groupby(failures, lambda failure: failure["section"]):
         page += f"\n## {section}\n" + "".join(map(entry, members))
     return page
-
-
-if __name__ == "__main__":
-    PAGE.write_text(text(), encoding="utf-8")

@@ -1,17 +1,13 @@
-"""Writes docs/variables.md from the argument specs."""
+"""Writes docs/variables.md from the declarations."""
 
-import importlib
 import json
 import re
-import sys
 
-from simulator import PROJECT
-
-sys.path.insert(0, str(PROJECT / "collections"))
-names = importlib.import_module("ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.names")
+from tools import PROJECT
+from tools.roles import SUMMARIES, declared_by
 
 PAGE = PROJECT / "docs/variables.md"
-START, END = "<!-- From the argument specs, by: make docs -->\n", "<!-- End of what is generated -->\n"
+START, END = "<!-- From the declarations, by: make generate -->\n", "<!-- End of what is generated -->\n"
 WHEN_UNSET = re.compile(r" (?:Unset|Empty) means (?:that )?(.*)\.$")
 
 
@@ -20,35 +16,21 @@ def markdown(text):
     return re.sub(r"\bC\(([^)]+)\)", r"`\1`", text).replace("|", r"\|")
 
 
-def default_of(option):
-    value, said = option.get("default"), WHEN_UNSET.search(option["description"])
+def default_of(declared):
+    value, said = declared.variable.default, WHEN_UNSET.search(declared.doc)
     if value in (None, []):
         return markdown(said[1]) if said else "none"
     return f"`{value if isinstance(value, str) else json.dumps(value)}`"
 
 
-def owners():
-    """The playbooks, then the roles in the order of site.yml."""
-    site = (PROJECT / "playbooks/site.yml").read_text()
-    declared = names.declared_options()
-    order = ["playbooks", *re.findall(r"tags: \[(\w+)\]", site), *sorted(declared)]
-    return {owner: declared[owner] for owner in order if owner in declared}
-
-
 def table():
-    declared, rows = owners(), {}
-    for options in declared.values():
-        for name, option in options.items():
-            meaning = markdown(WHEN_UNSET.sub("", option["description"]))
-            roles = ", ".join(owner for owner in declared if name in declared[owner])
-            rows.setdefault(name, f"| `{name}` | {default_of(option)} | {meaning} | {roles} |\n")
+    rows = {}
+    for declared in (each for owner in ("playbooks", *SUMMARIES) for each in declared_by(owner)):
+        name, roles = declared.variable.name, ", ".join(declared.variable.owners.split())
+        rows[name] = f"| `{name}` | {default_of(declared)} | {markdown(WHEN_UNSET.sub('', declared.doc))} | {roles} |\n"
     return "| Variable | Default | Meaning | Declared by |\n| --- | --- | --- | --- |\n" + "".join(rows.values())
 
 
 def text():
     page = PAGE.read_text(encoding="utf-8")
     return f"{page.partition(START)[0]}{START}\n{table()}\n{END}{page.partition(END)[2]}"
-
-
-if __name__ == "__main__":
-    PAGE.write_text(text(), encoding="utf-8")

@@ -54,7 +54,7 @@ def _controls(apt: Apt, wanted: Sequence[str]) -> Dict[str, Control]:
     return {f"{each['Package']}={each['Version']}": each for each in paragraphs if "Filename" in each}
 
 
-def _from_nothing(bare: Apt, names: Sequence[str]) -> List[rules.Step]:
+def _from_nothing(bare: Apt, names: Sequence[str]) -> List[rules.Operation]:
     # Nothing is unpacked, and apt finds no order in which to configure a system's very first packages.
     simulation = run("apt-get", *bare.options, "-oAPT::Immediate-Configure=false", "--simulate", *INSTALL, *names)
     if simulation.status:
@@ -93,10 +93,10 @@ def _choose(
 
 def _download(apt: Apt, controls: Mapping[str, Control], folder: str) -> None:
     size, room = sum(int(control["Size"]) for control in controls.values()), room_at(folder)
-    if size + SPARE_BYTES > room["free"]:
+    if size + SPARE_BYTES > room.free:
         raise Refusal(
-            f"Too little space on {room['mount']}: the bundle's apt packages pass through this board, and need "
-            f"{megabytes(size + SPARE_BYTES)} where {megabytes(room['free'])} is free. Free some, or ask another board."
+            f"Too little space on {room.mount}: the bundle's apt packages pass through this board, and need "
+            f"{megabytes(size + SPARE_BYTES)} where {megabytes(room.free)} is free. Free some, or ask another board."
         )
     command = ["apt-get", *apt.options, "-oAcquire::Retries=3", "download", *controls]
     done = run("sh", "-c", 'cd "$0" && exec "$@"', folder, *command)

@@ -135,7 +135,7 @@ class Apt:
         known = re.findall(r"^Package: (\S+)$", listing, re.MULTILINE)
         return [name for name in names if name in known]
 
-    def simulate(self, names: Sequence[str], optional: Sequence[str]) -> Tuple[List[str], List[rules.Step]]:
+    def simulate(self, names: Sequence[str], optional: Sequence[str]) -> Tuple[List[str], List[rules.Operation]]:
         """The arguments for apt-get, and the steps that it would take."""
         states = _states()
         rules.refuse_unfinished_l4t(states)
@@ -160,7 +160,7 @@ class Apt:
         self._require_reach(offered, arguments)
         return arguments, steps
 
-    def sizes(self, steps: Sequence[rules.Step]) -> Dict[str, int]:
+    def sizes(self, steps: Sequence[rules.Operation]) -> Dict[str, int]:
         exact = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]
         records = run("apt-cache", *self.options, "show", *exact).output if exact else ""
         return {
@@ -202,10 +202,10 @@ def _bundle_apt(index: str, patience: Patience) -> Iterator[Apt]:
 
 def refuse_without_room_for_lists() -> None:
     room = room_at(tempfile.gettempdir())
-    if room["free"] < LISTS_BYTES:
+    if room.free < LISTS_BYTES:
         raise Refusal(
-            f"Too little space on {room['mount']}: {megabytes(LISTS_BYTES)} is needed for apt's package lists alone, "
-            f"and {megabytes(room['free'])} is free. Free some space and run again."
+            f"Too little space on {room.mount}: {megabytes(LISTS_BYTES)} is needed for apt's package lists alone, "
+            f"and {megabytes(room.free)} is free. Free some space and run again."
         )
 
 
@@ -234,7 +234,7 @@ def _apt_for(index: Optional[str], patience: Patience, check_mode: bool) -> Iter
         yield apt
 
 
-def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[rules.Step]:
+def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[rules.Operation]:
     patience = apt.patience
     while True:
         patience.wait_for_locks()
@@ -259,7 +259,7 @@ def _install(apt: Apt, names: Sequence[str], optional: Sequence[str]) -> List[ru
         patience.spend(last_lines(installed.output, 2))
 
 
-def _steps(apt: Apt, names: Sequence[str], optional: Sequence[str], check_mode: bool) -> List[rules.Step]:
+def _steps(apt: Apt, names: Sequence[str], optional: Sequence[str], check_mode: bool) -> List[rules.Operation]:
     return apt.simulate(names, optional)[1] if check_mode else _install(apt, names, optional)
 
 
@@ -313,11 +313,3 @@ def ensure_packages(
 def clear_inbox(changes: Changes) -> None:
     if os.path.exists(INBOX) and changes.begin(f"remove {INBOX}"):
         shutil.rmtree(INBOX)
-
-
-def try_simulating(names: Sequence[str], optional: Sequence[str]) -> Optional[Dict[str, Any]]:
-    """Without waiting for a lock. None leaves it to the simulation that waits, and that gives its reason."""
-    try:
-        return ensure_packages(names, optional, 0, Changes(check_mode=True))
-    except (Refusal, OSError):
-        return None

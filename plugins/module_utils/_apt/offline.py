@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any, Dict
+from typing import Any, Dict, List, NamedTuple, Optional
 
 from .._base.changes import Changes, read_text
 from .._base.errors import Refusal
@@ -10,8 +10,10 @@ from .._base.hashes import file_sha256
 from .._base.root import Root
 from .._facts.dpkg import package_versions
 from .._facts.l4t import packaged_l4t, parse_release_file
-from .hold import converge_holds
-from .install import INBOX, clear_inbox, ensure_packages, outstanding, run
+from .._model.places import Need
+from .._model.plan import AptWish
+from .converge import AptResult, result_of, tidy
+from .install import INBOX, ensure_packages, outstanding, run
 
 
 def platform() -> str:
@@ -22,50 +24,48 @@ def platform() -> str:
     return f"L4T {l4t} on {' '.join(sorted(system, reverse=True))} {architecture}"
 
 
-def _finish(params: Dict[str, Any], changes: Changes) -> None:
-    clear_inbox(changes)
-    converge_holds(params["hold_l4t"], params["lock_timeout"], changes)
+class Prediction(NamedTuple):
+    result: AptResult
+    unpacks: List[str]  # As name=version.
+    need: Optional[Need]  # Where to send them, but not in check mode.
 
 
-def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    index = read_text(params["index_file"]) or ""
-    result = ensure_packages(params["names"], params["optional"], params["lock_timeout"], changes, index)
-    result["cautions"], changes.warnings = changes.warnings, []  # The action shows them.
-    return result
+def _ensure(wish: AptWish, index_file: str, changes: Changes) -> Dict[str, Any]:
+    return ensure_packages(wish.names, wish.optional, wish.lock_timeout, changes, read_text(index_file) or "")
 
 
 def _arrived() -> Dict[str, str]:
     return {name: file_sha256(os.path.join(INBOX, name)) for name in os.listdir(INBOX)}
 
 
-def ask(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    """Where nothing is lacking, this is the only step."""
-    if outstanding(params["names"], params["optional"]):
-        return {"platform": platform()}
-    _finish(params, changes)
-    return {"packages": [], "download_bytes": 0, "installed_bytes": 0}
+def ask(changes: Changes, wish: AptWish) -> Optional[str]:
+    """The board's platform. None where nothing is lacking, and then this is the only step."""
+    if outstanding(wish.names, wish.optional):
+        return platform()
+    tidy(wish, changes)
+    return None
 
 
-def predict(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
+def predict(changes: Changes, wish: AptWish, index_file: str) -> Prediction:
+    predicted = _ensure(wish, index_file, changes if changes.check_mode else Changes(check_mode=True))
     if changes.check_mode:
-        predicted = _ensure(params, changes)
-        _finish(params, changes)
-        return predicted
-    predicted = _ensure(params, Changes(check_mode=True))
-    sender = os.stat(params["index_file"])
+        tidy(wish, changes)
+        return Prediction(result_of(predicted), predicted["unpacks"], None)
+    sender = os.stat(index_file)
     os.makedirs(INBOX, exist_ok=True)
     os.chown(INBOX, sender.st_uid, sender.st_gid)
-    return {"unpacks": predicted["unpacks"], "inbox": INBOX, "staged": _arrived()}
+    return Prediction(result_of(predicted), predicted["unpacks"], Need([], INBOX, _arrived()))
 
 
-def install(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
+def install(changes: Changes, wish: AptWish, index_file: str, sent: List[str]) -> AptResult:
+    """sent has the packages' hashes."""
     for name, sha256 in _arrived().items():
         if name != f"{sha256}.deb":
             os.unlink(os.path.join(INBOX, name))
-            if name[: -len(".deb")] in params["sent"]:
+            if name[: -len(".deb")] in sent:
                 raise Refusal("An apt package was damaged in the bundle or on its way to the board. Run again.")
         else:
             os.chmod(os.path.join(INBOX, name), 0o644)  # apt reads it as a user of its own.
-    installed = _ensure(params, changes)
-    _finish(params, changes)
+    installed = result_of(_ensure(wish, index_file, changes))
+    tidy(wish, changes)
     return installed

@@ -13,7 +13,7 @@ _STEP = re.compile(r"^(Inst|Conf|Remv|Purg) (\S+)(?: \[([^\]]*)\])?(?: \((\S+))?
 _NAME = re.compile(r"[a-z0-9][a-z0-9+.-]{0,200}[a-z0-9+]")
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
     verb: str
     package: str
     version: str
@@ -46,10 +46,10 @@ def unfinished(states: Dict[str, str]) -> List[str]:
     return sorted(name for name, state in states.items() if state != "installed")
 
 
-def parse_simulation(output: str) -> List[Step]:
+def parse_simulation(output: str) -> List[Operation]:
     verbs = {"Conf": "configure", "Remv": "remove", "Purg": "remove"}
     return [
-        Step(verbs.get(action, "change the version of" if old else "install"), package, new)
+        Operation(verbs.get(action, "change the version of" if old else "install"), package, new)
         for action, package, old, new in _STEP.findall(output)
     ]
 
@@ -64,7 +64,7 @@ def refuse_unfinished_l4t(states: Dict[str, str]) -> None:
         )
 
 
-def refuse_harmful(steps: Iterable[Step], names: Sequence[str]) -> None:
+def refuse_harmful(steps: Iterable[Operation], names: Sequence[str]) -> None:
     harmful: Dict[str, str] = {}
     for step in steps:
         if step.package.startswith(PROTECTED_PREFIX) or step.verb == "remove":

@@ -5,7 +5,7 @@ import glob
 import os
 import stat
 import tempfile
-from typing import Dict, List, Optional
+from typing import Dict, List, NamedTuple, Optional
 
 FILE_MODE = 0o644
 BLOCK_START = "# BEGIN edgeml.jetson\n"
@@ -69,22 +69,33 @@ def _lines_only_in(text: str, other: str) -> str:
     return "".join(f"{line}\n" for line in text.splitlines() if line.strip() not in shared)
 
 
+class Change(NamedTuple):
+    step: str
+    text: str
+    path: Optional[str] = None  # Of a file, with its text before and after.
+    before: str = ""
+    after: str = ""
+
+    def diff(self) -> Dict[str, str]:
+        if self.path is None:
+            return {"prepared": self.text}
+        return {"before_header": self.path, "after_header": self.path, "before": self.before, "after": self.after}
+
+
 class Changes:
     def __init__(self, check_mode: bool) -> None:
         self.check_mode = check_mode
-        self.made: List[str] = []
-        self.diffs: List[Dict[str, str]] = []
+        self.step = ""  # The one that is at work.
+        self.made: List[Change] = []
         self.warnings: List[str] = []
 
     def begin(self, description: str) -> bool:
         """Report a change, and say whether to carry it out."""
-        self.made.append(description)
-        self.diffs.append({"prepared": description})
+        self.made.append(Change(self.step, description))
         return not self.check_mode
 
     def _put(self, path: str, text: Optional[str], before: str, after: str) -> None:
-        self.made.append(f"remove {path}" if text is None else f"write {path}")
-        self.diffs.append({"before_header": path, "after_header": path, "before": before, "after": after})
+        self.made.append(Change(self.step, f"remove {path}" if text is None else f"write {path}", path, before, after))
         if self.check_mode:
             return
         if text is None:

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import time
-from typing import Any, Dict, List, Optional, Set
+from typing import Any, Dict, List, NamedTuple, Optional, Set
 
 from .._base.changes import write_atomically
 from .._base.errors import last_lines
@@ -148,10 +148,12 @@ def build_folders(parent: str) -> Dict[str, BuildFolder]:
     return {name: BuildFolder(os.path.join(parent, name)) for name in sorted(names) if name != ".environments"}
 
 
-def describe_builds(parent: str) -> Dict[str, Dict[str, Any]]:
+class Begun(NamedTuple):
+    state: str
+    bytes: int
+
+
+def describe_builds(parent: str) -> Dict[str, Begun]:
     """For the plan. A running build's files come and go, so they are not counted."""
     states = {name: (folder, folder.status()["state"]) for name, folder in build_folders(parent).items()}
-    return {
-        name: {"state": state, "bytes": 0 if state == "running" else folder.size()}
-        for name, (folder, state) in states.items()
-    }
+    return {name: Begun(state, 0 if state == "running" else folder.size()) for name, (folder, state) in states.items()}

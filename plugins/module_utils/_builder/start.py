@@ -8,7 +8,7 @@ import pkgutil
 import shutil
 import subprocess
 import time
-from typing import IO, Any, Dict, cast
+from typing import IO, Any, Dict, NamedTuple, Optional, cast
 
 from .._base.changes import Changes, read_text, write_atomically
 from .._base.errors import Refusal
@@ -18,6 +18,8 @@ from .._facts.toolkits import toolkit_named
 from .._formats.archives import unpack_tree
 from .._formats.edits import Edit
 from .._formats.wheel_size import megabytes
+from .._model.job import Job
+from .._model.places import Need
 from .._process.account import Account
 from .._process.tools import find_tool, try_tool
 from .._swap.size import size_text
@@ -59,26 +61,31 @@ def _inputs(folder: BuildFolder) -> Staging:
     return Staging(os.path.join(os.path.dirname(parent), "staging", f"source-{name.rpartition('-')[0]}"))
 
 
-def _is_spoiled(job: Dict[str, Any], folder: BuildFolder) -> bool:
+def _is_spoiled(job: Job, folder: BuildFolder) -> bool:
     status = folder.status()
-    return bool(folder.signs_in_log(job["bad_signs"]) if status.get("is_unrecorded") else status["is_spoiled"])
+    return bool(folder.signs_in_log(job.bad_signs) if status.get("is_unrecorded") else status["is_spoiled"])
 
 
-def open_folder(job: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
-    """Says whether there is a build to attach to. If not, makes room for one."""
-    folder, account = BuildFolder(job["folder"]), Account(job["user"])
+class Opened(NamedTuple):
+    is_new: bool
+    need: Need
+
+
+def open_folder(changes: Changes, job: Job) -> Optional[Opened]:
+    """Makes room for the build. None where it is there already, to attach to."""
+    folder, account = BuildFolder(job.folder), Account(job.user)
     refuse_unmounted(folder.path)
     with account.acting():
         status = folder.status()
-        if status["state"] == "running" or (status["state"] == "done" and folder.results(job["result"])):
-            return {"attached": True}
-    _refuse_lack_of_memory(job["least_memory_bytes"])
+        if status["state"] == "running" or (status["state"] == "done" and folder.results(job.result)):
+            return None
+    _refuse_lack_of_memory(job.least_memory_bytes)
     _refuse_second_build(folder)
     _clear_useless_kin(folder, changes)
-    room, needed = room_at(folder.path), job["disk_bytes"] - folder.size()
-    if needed > room["free"]:
+    room, needed = room_at(folder.path), job.disk_bytes - folder.size()
+    if needed > room.free:
         raise Refusal(
-            f"Too little space on {room['mount']}: the build needs {megabytes(needed)} and {megabytes(room['free'])} "
+            f"Too little space on {room.mount}: the build needs {megabytes(needed)} and {megabytes(room.free)} "
             "is free. Free some space, or set jetson_data_dir to a larger drive."
         )
     account.make_folder(folder.path)
@@ -90,12 +97,8 @@ def open_folder(job: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
                 os.unlink(folder.file("order.json"))
             folder.write_status({"state": "new"})
     inputs = _inputs(folder)
-    return {
-        "attached": False,
-        "is_new": is_new,
-        "inbox": inputs.inbox,
-        "staged": inputs.open(Account(job["login"]), account),
-    }
+    files = list(job.inputs.values()) if is_new else []
+    return Opened(is_new, Need(files, inputs.inbox, inputs.open(Account(job.login), account)))
 
 
 def _refuse_unfit_compiler(least: str) -> None:
@@ -114,28 +117,28 @@ def _refuse_lack_of_memory(least: int) -> None:
         )
 
 
-def _unpack(job: Dict[str, Any], folder: BuildFolder, account: Account) -> None:
-    archives = {name: _inputs(folder).checked(file) for name, file in job["inputs"].items()}
+def _unpack(job: Job, folder: BuildFolder, account: Account) -> None:
+    archives = {name: _inputs(folder).checked(file) for name, file in job.inputs.items()}
     with account.acting():
         shutil.rmtree(folder.file("out"), ignore_errors=True)
         for name, archive in archives.items():
             unpack_tree(archive, folder.file(name))
-        for edit in (Edit(*each) for each in job["edits"]):
+        for edit in (Edit(*each) for each in job.edits):
             path = folder.file(f"source/{edit.file}")
             write_atomically(path, edit.applied_to(read_text(path) or ""))
-        for name, text in job["files"].items():
+        for name, text in job.files.items():
             write_atomically(folder.file(name), text)
         write_atomically(folder.log, "")
     os.sync()
 
 
-def _clear_leftovers(job: Dict[str, Any], folder: BuildFolder) -> None:
+def _clear_leftovers(job: Job, folder: BuildFolder) -> None:
     """A power cut leaves empty objects that make would take for finished ones."""
     for parent, _, names in os.walk(folder.path):
         for path in (os.path.join(parent, name) for name in names if name.endswith(".o")):
             if not os.lstat(path).st_size:
                 os.unlink(path)
-    for path in folder.results(job["result"]):
+    for path in folder.results(job.result):
         os.unlink(path)
     for name in ("tmp", "programs"):
         shutil.rmtree(folder.file(name), ignore_errors=True)
@@ -143,23 +146,23 @@ def _clear_leftovers(job: Dict[str, Any], folder: BuildFolder) -> None:
         os.makedirs(folder.file(name), exist_ok=True)
 
 
-def _system_path(job: Dict[str, Any], folder: BuildFolder) -> str:
+def _system_path(job: Job, folder: BuildFolder) -> str:
     """Where a program must not be found, links to all the others stand in for the system's folders."""
     folders = [place for place in SERVICE_PATH if os.path.isdir(place)]
-    if not any(os.path.exists(f"{place}/{name}") for place in folders for name in job["hidden_programs"]):
+    if not any(os.path.exists(f"{place}/{name}") for place in folders for name in job.hidden_programs):
         return ":".join(folders)
     for place in folders:
-        for name in set(os.listdir(place)) - set(job["hidden_programs"]):
+        for name in set(os.listdir(place)) - set(job.hidden_programs):
             with contextlib.suppress(FileExistsError):
                 os.symlink(os.path.join(place, name), folder.file(f"programs/{name}"))
     return folder.file("programs")
 
 
-def _order(job: Dict[str, Any], folder: BuildFolder, account: Account) -> Dict[str, Any]:
-    toolkit = toolkit_named(job["cuda"])
-    if job["cuda"] and not (toolkit and toolkit.nvcc):
-        raise Refusal(f"CUDA {job['cuda']} has no nvcc on this board. Reinstall its cuda-toolkit package.")
-    cuda = cuda_variables(toolkit, job["capability"] if toolkit else None)
+def _order(job: Job, folder: BuildFolder, account: Account) -> Dict[str, Any]:
+    toolkit = toolkit_named(job.cuda)
+    if job.cuda and not (toolkit and toolkit.nvcc):
+        raise Refusal(f"CUDA {job.cuda} has no nvcc on this board. Reinstall its cuda-toolkit package.")
+    cuda = cuda_variables(toolkit, job.capability if toolkit else None)
     variables = {
         **{"HOME": account.home, "USER": account.name, "LC_ALL": "C.UTF-8", "TMPDIR": "{work}/tmp"},
         "PATH": ":".join([f"{folder.environment}/bin", *cuda.paths.get("PATH", []), _system_path(job, folder)]),
@@ -167,8 +170,8 @@ def _order(job: Dict[str, Any], folder: BuildFolder, account: Account) -> Dict[s
         **({"LD_LIBRARY_PATH": toolkit.library_folder} if toolkit else {}),
         **cuda.values,
     }
-    order = {key: job[key] for key in ("steps", "bad_signs", "good_signs", "signs_end", "verbatim_variables")}
-    return dict(order, variables={**variables, **job["variables"]}, cuda=toolkit.home if toolkit else "")
+    order = {key: getattr(job, key) for key in ("steps", "bad_signs", "good_signs", "signs_end", "verbatim_variables")}
+    return dict(order, variables={**variables, **job.variables}, cuda=toolkit.home if toolkit else "")
 
 
 def _leave_the_login(pid: int) -> None:
@@ -182,12 +185,14 @@ def _leave_the_login(pid: int) -> None:
                 time.sleep(0.05)
 
 
-def start(job: Dict[str, Any]) -> Dict[str, Any]:
-    folder, account = BuildFolder(job["folder"]), Account(job["user"])
-    _refuse_unfit_compiler(job["least_gcc"] or "")
+def start(changes: Changes, job: Job) -> int:
+    """Returns the number of compiler jobs."""
+    changes.begin(f"start a build in {job.folder}")
+    folder, account = BuildFolder(job.folder), Account(job.user)
+    _refuse_unfit_compiler(job.least_gcc or "")
     with account.acting():
         earlier = folder.status()
-        seen = folder.signs_in_log(job["good_signs"]) if earlier.get("is_unrecorded") else earlier.get("seen", [])
+        seen = folder.signs_in_log(job.good_signs) if earlier.get("is_unrecorded") else earlier.get("seen", [])
         lock = os.open(folder.file("lock"), os.O_WRONLY | os.O_CREAT, 0o644)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -197,7 +202,7 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
         _unpack(job, folder, account)
     _inputs(folder).close()
 
-    jobs = job["jobs"] or jobs_for(memory_bytes()["MemAvailable"], os.cpu_count() or 1, job["job_bytes"])
+    jobs = job.jobs or jobs_for(memory_bytes()["MemAvailable"], os.cpu_count() or 1, job.job_bytes)
     if earlier.get("notes") and earlier["state"] == "interrupted":  # It has lacked memory before.
         jobs = min(jobs, earlier["jobs"])
     with account.acting():
@@ -224,4 +229,4 @@ def start(job: Dict[str, Any]) -> Dict[str, Any]:
     )
     _leave_the_login(runner.pid)
     cast(IO[bytes], runner.stdin).close()
-    return {"jobs": jobs}
+    return jobs

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from typing import Any, Dict, Optional
+from typing import Dict, NamedTuple, Optional
 
 from .._base.changes import read_text
 from .._base.units import GIB
@@ -39,10 +39,12 @@ def jobs_for(available: int, cores: int, job_bytes: int) -> int:
     return max(1, min(cores, (available - _KEPT_FREE_BYTES) // job_bytes))
 
 
-def describe_tools() -> Dict[str, Any]:
-    return {
-        "gcc": gcc_version(),
-        "cmake": _version("cmake", "--version"),
-        "has_make": bool(find_tool("make")),
-        "cores": os.cpu_count() or 1,
-    }
+class Tools(NamedTuple):
+    gcc: Optional[str]
+    cmake: Optional[str]
+    has_make: bool
+    cores: int
+
+
+def describe_tools() -> Tools:
+    return Tools(gcc_version(), _version("cmake", "--version"), bool(find_tool("make")), os.cpu_count() or 1)

@@ -81,7 +81,7 @@ def describe(plan: VolumePlan) -> Dict[str, Any]:
         "uuid": None if formats else device.contents.uuid,
         "mount": plan.mount,
         "mounted": plan.is_mounted,
-        "free_bytes": room_at(device.mounts[0])["free"] if device.mounts else free,
+        "free_bytes": room_at(device.mounts[0]).free if device.mounts else free,
     }
 
 
@@ -120,7 +120,7 @@ def _converge(plan: VolumePlan, changes: Changes) -> Dict[str, Any]:
 
     if not plan.is_mounted and changes.begin(f"mount {result['device']} at {plan.mount}"):
         _mount(result["device"], plan.mount, result["filesystem"], plan.line.options if plan.line else _OPTIONS)
-        result.update(mounted=True, free_bytes=room_at(plan.mount)["free"])
+        result.update(mounted=True, free_bytes=room_at(plan.mount).free)
     if plan.line is None:
         line = our_line(f"UUID={result['uuid'] or '(new)'}", plan.mount, result["filesystem"], _OPTIONS)
         set_line(lambda entry: entry.target == plan.mount, line, changes)

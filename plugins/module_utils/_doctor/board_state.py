@@ -40,7 +40,7 @@ def board_state(subject: Subject) -> Dict[str, Any]:
     return {
         "nvcc": shutil.which("nvcc", path=subject.shell.environment().get("PATH")),
         "gpu_nodes": access or {},
-        "free_bytes": {room["mount"]: room["free"] for room in rooms if room["kind"] != "tmpfs"},
+        "free_bytes": {room.mount: room.free for room in rooms if room.kind != "tmpfs"},
         "disk_swap_bytes": sum(area.size for area in areas if not area.is_zram),
         "zram_bytes": sum(area.size for area in areas if area.is_zram),
         "l4t_packages": {name: v for name, v in package_versions(Root()).items() if name.startswith("nvidia-l4t-")},

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence
 
 from .._base.versions import leading
 from .._checks.imports import import_status, import_statuses
@@ -20,6 +20,24 @@ from .holdings import environment_at, holdings
 from .subject import NeedsRoot, Subject, find_subject
 
 _USUAL = (*PAIR, "numpy")
+
+
+class Scope(NamedTuple):
+    """What is examined, and as whom."""
+
+    user: Optional[str]
+    python: Optional[str]
+    service: Optional[str]
+    facts: Optional[Dict[str, Any]]  # None to read them afresh.
+    venv: str
+    venv_is_named: bool
+    packages: List[str]
+    checks: List[str]
+    import_first: List[str]
+    timeout: float
+    compares: bool  # With what was installed, and with these two.
+    requirements: List[str]
+    wanted_python: Optional[str]
 
 
 def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
@@ -76,27 +94,27 @@ def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeo
     ]
 
 
-def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -> Dict[str, Any]:
-    python, account, timeout = subject.python, subject.account, options["timeout"]
+def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Dict[str, Any]:
+    python, account, timeout = subject.python, subject.account, scope.timeout
     view = run_probe(python, probes.python_view, account=account, timeout=timeout).answer or {}
-    ours = environment_at(os.path.normpath(subject.shell.expand(options["venv"])))
+    ours = environment_at(os.path.normpath(subject.shell.expand(scope.venv)))
     environment = ours if subject.venv else None
     # Where another Python is checked, it is still our environment that must match the variables.
     compared = view if environment or not ours else run_probe(ours.python, probes.python_view, account=account).answer
-    lines = [*options["requirements"], *(ours.state["requirements"] if ours else [])]
+    lines = [*scope.requirements, *(ours.state["requirements"] if ours else [])]
     seen = visible(compared["path"], account) if compared else {}
     listed = _import_names(map(requirement_name, lines), seen, account) if compared is view else []
     extensions = _import_names(environment.state.get("extensions", []), seen, account) if environment else []
-    required = [*_required(environment), *options["packages"], *extensions]
+    required = [*_required(environment), *scope.packages, *extensions]
     names = list(dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed]))
 
-    computed = check_torch(python, account, timeout, options["checks"], options["import_first"])
+    computed = check_torch(python, account, timeout, scope.checks, scope.import_first)
     is_usual = set(names) <= set(_USUAL)
     known = _already_imported(computed) if is_usual else {}
     order = "none" if known or not view else "unrelated"
     capability = facts["gpu"]["compute_capability"]
     imports = import_statuses(python, names, timeout, account, capability, order, known, extensions)
-    failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if options["service"] else []
+    failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if scope.service else []
     return {
         "user": account.name,
         "python": {"executable": python, "version": view.get("version"), "venv": view.get("venv")},
@@ -105,27 +123,27 @@ def _examine(subject: Subject, facts: Dict[str, Any], options: Dict[str, Any]) -
         "listed": listed,
         "imports": imports,
         "versions": described(seen) if compared else None,
-        "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and options["compares"] else {},
-        "wanted_python": _release_of(options["wanted_python"], account),
+        "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and scope.compares else {},
+        "wanted_python": _release_of(scope.wanted_python, account),
         "markers": compared["markers"] if compared else {},
-        "holdings": holdings(ours, subject, timeout) if ours and options["compares"] else None,
+        "holdings": holdings(ours, subject, timeout) if ours and scope.compares else None,
         "service": subject.service.health() if subject.service else None,
-        "working_in_a_shell": _working_in_a_shell(subject, failing, options["venv"], timeout),
+        "working_in_a_shell": _working_in_a_shell(subject, failing, scope.venv, timeout),
         "computed": computed,
         "board": board_state(subject),
         "notes": subject.notes,
     }
 
 
-def examine(options: Dict[str, Any]) -> Dict[str, Any]:
-    arrived, facts = time.time(), options["facts"] or detect()
+def examine(scope: Scope) -> Dict[str, Any]:
+    arrived, facts = time.time(), scope.facts or detect()
     result: Dict[str, Any] = {"ansible_facts": {"jetson": facts}}
     if not facts["is_jetson"]:
         return result
     try:
-        subject = find_subject(*(options[name] for name in ("user", "python", "service", "venv", "venv_is_named")))
+        subject = find_subject(scope.user, scope.python, scope.service, scope.venv, scope.venv_is_named)
     except NeedsRoot:
         return {**result, "needs_root": True}
-    found = _examine(subject, facts, options)
+    found = _examine(subject, facts, scope)
     result["ansible_facts"]["jetson_imports"] = found.pop("imports")
     return {**result, "found": {**found, "clock": [arrived, time.time()]}}

@@ -1,4 +1,4 @@
-"""The running programs that have torch or torchvision loaded."""
+"""The running programs that have one of our packages loaded."""
 
 import contextlib
 import os
@@ -7,7 +7,8 @@ from typing import Dict, List, Sequence
 
 from .._base.changes import read_text
 from .._base.errors import Refusal
-from .._formats.distributions import PAIR
+from .._formats.distributions import PAIR, recorded_files
+from .venv import Environment
 
 _MOST_NAMED = 5
 
@@ -21,13 +22,22 @@ def _title(pid: str) -> str:
     return f"{name} (pid {pid}{f', {units[-1]}' if units else ''})"
 
 
-def programs_using(site_packages: str) -> Dict[str, List[str]]:
+def _places(environment: Environment) -> Dict[str, List[str]]:
+    """By package, where its libraries lie. An extension's may have any name."""
+    present, tops = environment.distributions(), {name: {name} for name in PAIR}
+    with environment.owner.acting():
+        for name in set(environment.state["packages"]) & set(present) - set(PAIR):
+            tops[name] = {path for path in recorded_files(present[name]) if path.endswith(".so")}
+    paths = {name: [os.path.join(environment.site_packages, top) for top in each] for name, each in tops.items()}
+    return {name: [os.path.realpath(path) for path in each if os.path.exists(path)] for name, each in paths.items()}
+
+
+def programs_using(environment: Environment) -> Dict[str, List[str]]:
     """By package. Without root, only the caller's own programs can be seen."""
-    folders = {name: os.path.realpath(os.path.join(site_packages, name)) for name in PAIR}
     patterns = {
-        name: re.compile(rf" {re.escape(folder)}/.*(?<! \(deleted\))$", re.MULTILINE)
-        for name, folder in folders.items()
-        if os.path.isdir(folder)
+        name: re.compile(rf" ({'|'.join(map(re.escape, places))})(/.*)?(?<! \(deleted\))$", re.MULTILINE)
+        for name, places in _places(environment).items()
+        if places
     }
     found: Dict[str, List[str]] = {name: [] for name in patterns}
     for pid in filter(str.isdigit, os.listdir("/proc") if patterns else []):

@@ -111,3 +111,7 @@ def index_problem(python: str, account: Account, seconds: float) -> Optional[str
     said = "; ".join(dict.fromkeys(f"{target['name']} ({fault})" for target, fault in zip(targets, faults)))
     advice = network_advice(said) or f"Check that server, and the pip settings of {account.name}."
     return f"The board cannot reach its package index: {said}. {advice}"
+
+
+def users_index_problem(python: str, user: str, seconds: float) -> Optional[str]:
+    return index_problem(python, Account(user), seconds)

@@ -5,18 +5,35 @@ import os
 import re
 import tempfile
 import zipfile
-from typing import Any, Dict, List, Optional, Sequence
+from typing import Dict, List, NamedTuple, Optional, Sequence
 
 from .._base.addresses import address_of, without_secrets
 from .._base.errors import Refusal, last_lines
 from .._base.hashes import file_sha256
 from .._base.network_faults import network_advice
+from .._model.places import FileRef
 from .._process import probes
 from .._process.account import Account
 from .._process.child import Finished, run_command, run_probe
 from .._process.retries import is_broken_transfer, with_retries
 from .guard import as_one_word
 from .venv import Environment
+
+
+class Resolving(NamedTuple):
+    """What pip is to resolve."""
+
+    asked: Dict[str, List[str]]  # The requirements and the constraints.
+    locked: List[str]
+    secrets_file: Optional[str]
+    timeout: int
+    retries: int
+
+
+class Resolved(NamedTuple):
+    folder: str
+    files: List[FileRef]
+    sizes: Dict[str, int]  # By name.
 
 
 def without_address(requirement: str) -> str:
@@ -99,28 +116,22 @@ class Pip:
         return self._run(["install", *map(without_address, requirements)], constraints).status == 0
 
     def resolve(
-        self,
-        asked: Dict[str, List[str]],
-        pair: Dict[str, str],
-        into: str,
-        locked: Sequence[str],
-        secrets: Dict[str, str],
-        network: Dict[str, int],
-        wheel: str = "",
-    ) -> Dict[str, Any]:
+        self, order: Resolving, secrets: Dict[str, str], own: Dict[str, str], into: str, wheel: str
+    ) -> Resolved:
         """Download or build a wheel for everything that the requirements need, installed or not."""
+        asked, locked = order.asked, order.locked
         # pip fills these in from its environment, so a secret is neither in a file nor in the list of processes.
         hidden = {line: f"JETSON_ADDRESS_{number}" for number, line in enumerate(secrets)}
         variables = {name: str(address_of(secrets[line])) for line, name in hidden.items()}
         listing = os.path.join(self.scratch, "addresses.txt")
         with self.account.acting(), open(listing, "w", encoding="utf-8") as file:
             file.writelines(line.replace(str(address_of(line)), f"${{{name}}}") + "\n" for line, name in hidden.items())
-            placeholders = [_placeholder_wheel(self.scratch, name, version) for name, version in pair.items()]
+            placeholders = [_placeholder_wheel(self.scratch, name, version) for name, version in own.items()]
         options = ["--prefer-binary", "--use-pep517", "--wheel-dir", into, "--requirement", listing]
         arguments = ["wheel", *options, *placeholders, *(line for line in asked["requirements"] if line not in hidden)]
-        variables["PIP_TIMEOUT"] = str(network["timeout"])  # Unlike an option, this reaches the pips of builds too.
+        variables["PIP_TIMEOUT"] = str(order.timeout)  # Unlike an option, this reaches the pips of builds too.
         finished = with_retries(
-            lambda: self._run(arguments, [*asked["constraints"], *locked], True, wheel, **variables), network["retries"]
+            lambda: self._run(arguments, [*asked["constraints"], *locked], True, wheel, **variables), order.retries
         )
         if finished.status:
             offers = ", which must still offer the lock file's versions" if locked else ""
@@ -141,8 +152,5 @@ class Pip:
         with self.account.acting():
             names = sorted(set(os.listdir(into)) - {os.path.basename(path) for path in placeholders})
             paths = {name: os.path.join(into, name) for name in names}
-            files = [
-                {"filename": name, "sha256": file_sha256(path), "bytes": os.path.getsize(path)}
-                for name, path in paths.items()
-            ]
-        return {"folder": into, "files": files}
+            files = [FileRef(name, file_sha256(path)) for name, path in paths.items()]
+            return Resolved(into, files, {name: os.path.getsize(path) for name, path in paths.items()})

@@ -8,7 +8,7 @@ import contextlib
 import json
 import os
 import shutil
-from typing import Any, Dict, Iterable, Iterator, List, Mapping, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
 
 from .._base.changes import read_text, sync_folder, write_atomically
 from .._base.errors import Refusal
@@ -308,11 +308,18 @@ class RestorePoint:
         environment.save_state()
 
 
-def describe_points(environment: Environment) -> Dict[str, Any]:
+class PointSummary(NamedTuple):
+    versions: Dict[str, str]
+    passed: List[str]
+    is_restoring: bool
+    change: Optional[Dict[str, Any]]
+
+
+def describe_points(environment: Environment) -> Dict[str, PointSummary]:
     with environment.owner.acting():
         points = {name: RestorePoint(environment, name).read() for name in (PENDING, *KINDS)}
     return {
-        name: {key: point.get(key) for key in ("versions", "passed", "is_restoring", "change")}
+        name: PointSummary(point["versions"], point["passed"], point["is_restoring"], point.get("change"))
         for name, point in points.items()
         if point
     }
@@ -321,5 +328,5 @@ def describe_points(environment: Environment) -> Dict[str, Any]:
 def is_cut_off(environment: Environment) -> bool:
     """A change or a rollback was begun, and not finished and checked."""
     with contextlib.suppress(Refusal, OSError):  # Only a run that needs a damaged point is stopped by it.
-        return any(name == PENDING or point["is_restoring"] for name, point in describe_points(environment).items())
+        return any(name == PENDING or point.is_restoring for name, point in describe_points(environment).items())
     return False

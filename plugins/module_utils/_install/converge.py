@@ -3,7 +3,7 @@
 import copy
 import os
 import re
-from typing import Any, Dict, List, Mapping
+from typing import Dict, List, Mapping, NamedTuple, Optional
 
 from .._base.addresses import address_of
 from .._base.changes import Changes, read_text, write_atomically
@@ -13,69 +13,88 @@ from .._environment.in_use import programs_using, refuse_in_use
 from .._environment.inventory import needed_by
 from .._environment.libraries import library_folder, library_folders, unpack
 from .._environment.move import finish_earlier_move, move_environment
-from .._environment.pip import Pip, take_secrets
+from .._environment.pip import Pip, Resolved, Resolving, take_secrets
 from .._formats.distributions import fingerprint, requirement_name, wheel_identity
+from .._model.places import FileRef, Need
+from .._model.plan import Plan
 from .._process.account import Account
 from .._system.filesystems import refuse_unmounted
 from .._system.staging import Staging, refuse_without_room
 from .files import Settings
-from .gaps import Gaps
+from .gaps import Gaps, Inventory
 from .record import note_dependencies, publish, record_state
 from .target import Target
-from .undo import make_point
+from .undo import WayBack, make_point
 
 
-def finish(target: Target, changes: Changes) -> Dict[str, Any]:
-    """For an environment that holds what it should."""
-    plan, staging = target.plan, Staging(target.plan["staging"])
-    if not plan["is_for_a_build"]:
+class Lack(NamedTuple):
+    need: Need
+    inventory: Optional[Inventory]  # None where no dependency is lacking.
+    asked: Dict[str, List[str]]
+    essentials: Dict[str, List[str]]
+
+
+class Prepared(NamedTuple):
+    lack: Optional[Lack] = None
+    unfit_torchvision: Optional[str] = None  # Why the prebuilt one does not work, if that has just been found.
+
+
+def _finish(target: Target, changes: Changes) -> None:
+    plan, staging = target.plan, Staging(target.plan.place.staging)
+    if not plan.options.is_for_a_build:
         Settings(target, changes).write_outside()
-        target.environment.state["recipe"] = plan["recipe"]
-        publish(target.environment, plan["python"]["version"], changes, activates=target.activates)
+        target.environment.state["recipe"] = plan.pytorch.runtime.record()
+        publish(target.environment, plan.place.python.version, changes, activates=target.activates)
     if os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
         staging.close()
-    return {"pending": False}
+
+
+def finish(changes: Changes, plan: Plan) -> None:
+    """For an environment that holds what it should."""
+    _finish(Target(plan), changes)
 
 
 def _follow_data_folder(target: Target, changes: Changes) -> None:
-    venv = target.plan["venv"]
+    venv = target.plan.place
     if not changes.check_mode:
-        for place in (venv["path"], target.plan["staging"]):
+        for place in (venv.path, target.plan.place.staging):
             refuse_unmounted(place)  # The drive may have dropped out since preflight.
-    finish_earlier_move(venv["path"], changes)
-    if venv["move"]:
-        move_environment(venv["path"], venv["move"]["to"], target.account, changes)
+    finish_earlier_move(venv.path, changes)
+    if venv.move:
+        move_environment(venv.path, venv.move.to, target.account, changes)
 
 
-def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
+def prepare(changes: Changes, plan: Plan) -> Prepared:
     """Make the environment and say what it lacks. Where it lacks nothing, this is the only step."""
-    plan, environment, account = target.plan, target.environment, target.account
-    staging = Staging(plan["staging"])
+    target = Target(plan)
+    environment, account = target.environment, target.account
+    staging = Staging(plan.place.staging)
     _follow_data_folder(target, changes)
     exists = os.path.exists(environment.python) and not environment.state.get("creating")
     if not exists and changes.begin(f"create the environment {environment.path}"):
-        environment.create(plan["venv"]["storage"], plan["python"]["executable"], account)
-        if not plan["is_for_a_build"]:
+        environment.create(plan.place.storage, plan.place.python.executable, account)
+        if not plan.options.is_for_a_build:
             environment.update_record(changes)
     if exists and target.owned and os.stat(environment.path).st_uid != account.uid:
         if not changes.begin(f"give {environment.path} to {account.name}"):
-            return {"pending": False}
+            return Prepared()
         account.take_over(environment.path)
 
     wheels, gaps = target.pending_wheels(), Gaps(target)
-    files = [*wheels.values(), *target.pending_libraries(), *([plan["pip"]] if target.needs_pip() else [])]
-    lacks_dependencies = bool(wheels) or target.needs_pip() or gaps.exist()
+    files = [*(wheel.file for wheel in wheels.values()), *target.pending_libraries(), *target.pending_pip()]
+    lacks_dependencies = bool(wheels or target.pending_pip()) or gaps.exist()
     if not (files or lacks_dependencies or set(library_folders(environment)) - set(target.library_folders())):
         Settings(target, changes).write_inside()
         problem = record_state(target, changes)
-        return {**finish(target, changes), "unfit_torchvision": problem}
+        _finish(target, changes)
+        return Prepared(unfit_torchvision=problem)
 
-    names = [*(file["filename"] for file in files), *(["Python dependencies"] if lacks_dependencies else [])]
+    names = [*(file.filename for file in files), *(["Python dependencies"] if lacks_dependencies else [])]
     if not changes.begin(f"install {', '.join(names) or 'the planned libraries'} in {environment.path}"):
         settings = Settings(target, changes)
         settings.write_inside()
         settings.write_outside()
-        return {"pending": False}
+        return Prepared()
     if target.owned:
         account.take_over(environment.path)  # "sudo pip" leaves files that the user cannot replace.
     if environment.state["installing"]:
@@ -83,15 +102,10 @@ def prepare(target: Target, changes: Changes) -> Dict[str, Any]:
         needed = needed_by(wanted, environment.distributions())
         with account.acting():
             environment.clear_debris(needed)
-    return {
-        "pending": True,
-        "files": [{"filename": file["filename"], "sha256": file["sha256"]} for file in files],
-        "inbox": staging.inbox,
-        "staged": staging.open(Account(plan["login"]), account),
-        "inventory": Gaps(target).inventory() if lacks_dependencies else None,
-        "asked": target.asked(),
-        "essentials": target.essentials(),
-    }
+    need = Need(files, staging.inbox, staging.open(Account(plan.login), account))
+    return Prepared(
+        Lack(need, Gaps(target).inventory() if lacks_dependencies else None, target.asked(), target.essentials())
+    )
 
 
 def _mark_installing(target: Target) -> None:
@@ -100,13 +114,14 @@ def _mark_installing(target: Target) -> None:
         target.environment.save_state()
 
 
-def resolve(target: Target) -> Dict[str, Any]:
+def resolve(_: Changes, plan: Plan, order: Resolving) -> Resolved:
     """A pip that is yet to be installed runs from its wheel, so that nothing changes before the restore point."""
-    plan = target.plan
-    staging, secrets = Staging(plan["staging"]), take_secrets(plan["secrets_file"])
-    pip, pair = Pip(target.environment, target.account, staging.scratch), target.own_versions()
-    wheel = staging.checked(plan["pip"]) if target.needs_pip() else ""
-    return pip.resolve(plan["asked"], pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
+    target, staging, secrets = Target(plan), Staging(plan.place.staging), take_secrets(order.secrets_file)
+    pip, wheel = (
+        Pip(target.environment, target.account, staging.scratch),
+        "".join(_checked(staging, target.pending_pip())),
+    )
+    return pip.resolve(order, secrets, target.own_versions(), staging.resolved, wheel)
 
 
 def _unpin_torch(target: Target, name: str) -> None:
@@ -117,13 +132,11 @@ def _unpin_torch(target: Target, name: str) -> None:
 
 
 def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
-    environment, wheel = target.environment, target.plan["install"][name]
-    record = {"sha256": wheel["sha256"], "origin": wheel["origin"], "fingerprint": None, "version": wheel["version"]}
-    record.update({"built_for": wheel["built_for"]} if "built_for" in wheel else {})
+    environment, record = target.environment, target.plan.pytorch.install[name].record()
     before = copy.deepcopy(environment.state)
     environment.state["packages"][name] = record
     if name == "torch":
-        environment.state["recipe"] = target.plan["recipe"]
+        environment.state["recipe"] = target.plan.pytorch.runtime.record()
     _mark_installing(target)
     try:
         pip.install([path])
@@ -141,7 +154,7 @@ def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
 def _cuda_wheels_of_old_torch(target: Target) -> List[str]:
     """The index's torch brings CUDA libraries, which a Jetson build would then load in place of JetPack's."""
     present = target.environment.distributions()
-    if "torch" not in present or not numbers(target.plan["recipe"]["cuda"]):
+    if "torch" not in present or not numbers(target.plan.pytorch.runtime.cuda):
         return []
     others = [found for name, found in present.items() if name != "torch" and not name.startswith("nvidia-")]
     needed = set(
@@ -153,30 +166,32 @@ def _cuda_wheels_of_old_torch(target: Target) -> List[str]:
 
 def _install_dependencies(target: Target, pip: Pip, paths: List[str]) -> None:
     """By name where that is enough, so that "pip freeze" does not list files that are about to be deleted."""
-    addressed = {requirement_name(line) for line in target.plan["requirements"] if address_of(line)}
+    addressed = {requirement_name(line) for line in target.plan.requirements if address_of(line)}
     identities = {path: wheel_identity(os.path.basename(path)) for path in paths}
     folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
     pip.install([*folders, *(path if each[0] in addressed else "==".join(each) for path, each in identities.items())])
 
 
-def _checked(staging: Staging, files: List[Dict[str, Any]]) -> Mapping[str, Dict[str, Any]]:
+def _checked(staging: Staging, files: List[FileRef]) -> Mapping[str, FileRef]:
     return {staging.checked(file): file for file in files}
 
 
-def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes) -> Dict[str, Any]:
-    plan, environment = target.plan, target.environment
-    staging, pending = Staging(plan["staging"]), target.pending_wheels()
-    wheels, others = _checked(staging, list(pending.values())), _checked(staging, dependencies)
-    new_pip = _checked(staging, [plan["pip"]] if target.needs_pip() else [])
+def install(changes: Changes, plan: Plan, dependencies: List[FileRef], way_back: Optional[WayBack]) -> Optional[str]:
+    """Returns why the prebuilt torchvision does not work, if it does not."""
+    target = Target(plan)
+    environment = target.environment
+    staging, pending = Staging(plan.place.staging), target.pending_wheels()
+    wheels, others = _checked(staging, [wheel.file for wheel in pending.values()]), _checked(staging, dependencies)
+    new_pip = _checked(staging, target.pending_pip())
     libraries = _checked(staging, target.pending_libraries())
-    if not plan["replace_in_use"]:  # Again, since a build may have taken hours.
-        refuse_in_use(list(pending), programs_using(environment.site_packages))
+    if not plan.options.replace_in_use:  # Again, since a build may have taken hours.
+        refuse_in_use(list(pending), programs_using(environment))
     refuse_without_room([*wheels, *others], environment.path)
 
     strays = _cuda_wheels_of_old_torch(target) if "torch" in pending else []
     _mark_installing(target)
-    if plan["undo"]:
-        make_point(target, {**new_pip, **wheels, **others}, strays)
+    if way_back:
+        make_point(target, {**new_pip, **wheels, **others}, strays, way_back)
         _mark_installing(target)
     with target.account.acting():  # pip refuses to replace a package that has no list of files.
         environment.clear_debris([wheel_identity(os.path.basename(path))[0] for path in others])
@@ -185,7 +200,7 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
         pip.install([path], wheel=path)
     for archive, library in libraries.items():
         with target.account.acting():
-            unpack(archive, library_folder(environment, library["sha256"]))
+            unpack(archive, library_folder(environment, str(library.sha256)))
     for name, path in zip(pending, wheels):
         _install_wheel(target, pip, name, path)
     if strays:
@@ -198,4 +213,4 @@ def install(target: Target, dependencies: List[Dict[str, Any]], changes: Changes
     environment.state["installing"] = False
     problem = record_state(target, changes)
     staging.close()
-    return {"pending": False, "unfit_torchvision": problem}
+    return problem

@@ -34,7 +34,7 @@ def _guarded(target: Target) -> Dict[str, Tuple[str, str, int]]:
 def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes) -> None:
     options = {
         "hide_user_site": target.owned,
-        "openblas_core": target.plan["openblas_core"],
+        "openblas_core": target.plan.options.openblas_core,
         "driver": real_libraries(compat) if compat else [],
         "libraries": [path for folder in libraries for path in real_libraries(folder)],
         "cv2_folder": target.opencv.folder if target.opencv else None,
@@ -42,8 +42,8 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
     }
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
-    if target.plan["borrows"]:  # That environment's own start-up file then runs.
-        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan['borrows']!a})\n")
+    if target.plan.options.borrows:  # That environment's own start-up file then runs.
+        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan.options.borrows!a})\n")
         return
     changes.write(f"{stem}.py", f"{_STARTUP_SOURCE}\n\nstart(\n{call})\n")
     changes.write(f"{stem}.pth", f"import {STARTUP_MODULE}\n")
@@ -62,16 +62,16 @@ def _kernel(target: Target, variables: Variables) -> str:
 class Settings:
     def __init__(self, target: Target, changes: Changes) -> None:
         self.target, self.changes, plan, environment = target, changes, target.plan, target.environment
-        toolkit = chosen_toolkit(plan["cuda"]["version"], changes.check_mode)
-        self.compat = toolkit.compat_folder if toolkit and plan["cuda"]["compat"] else None
+        toolkit = chosen_toolkit(plan.cuda.version, changes.check_mode)
+        self.compat = toolkit.compat_folder if toolkit and plan.cuda.compat else None
         self.libraries = target.library_folders()
 
-        values = {"OPENBLAS_CORETYPE": plan["openblas_core"]} if plan["openblas_core"] else {}
+        values = {"OPENBLAS_CORETYPE": plan.options.openblas_core} if plan.options.openblas_core else {}
         self.for_login = Variables(values, {"PATH": [os.path.dirname(environment.python)]})
         # uv has no setting for one environment, so a login does not get this: it would bind every project.
         guard = {"UV_CONSTRAINT": as_one_word(constraints_file(environment))}
         private = Variables(guard, {"LD_LIBRARY_PATH": [folder for folder in (self.compat, *self.libraries) if folder]})
-        self.for_service = self.for_login.ahead_of(private).ahead_of(cuda_variables(toolkit, plan["capability"]))
+        self.for_service = self.for_login.ahead_of(private).ahead_of(cuda_variables(toolkit, plan.capability))
 
     def write_inside(self) -> None:
         """The files in the environment, which a restore point can bring back."""
@@ -90,5 +90,5 @@ class Settings:
         """What leads a login or Jupyter to the environment. It waits until a change has been accepted."""
         target, name = self.target, self.target.environment.name
         write_activation(name, self.for_login if target.activates else None, target.account.name, self.changes)
-        kernel = _kernel(target, self.for_service) if target.plan["jupyter"] else None
+        kernel = _kernel(target, self.for_service) if target.plan.options.jupyter else None
         self.changes.write(f"{KERNELS}/jetson-{name.lower()}/kernel.json", kernel)

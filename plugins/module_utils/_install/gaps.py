@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, NamedTuple, Optional
 
 from .._base.addresses import address_of
 from .._environment.guard import OPENCV_PACKAGES, stands_for_jetpacks_opencv
@@ -10,14 +10,37 @@ from .._environment.import_watch import SYSTEM_SCIENCE
 from .._environment.inventory import described, needed_by, python_view, visible
 from .._environment.pip import Pip
 from .._formats.distributions import Distribution, is_whole, requirement_name, source_of
+from .._model.plan import Plan
 from .target import Target
+
+
+class Inventory(NamedTuple):
+    """All that the controller needs to work out which packages change."""
+
+    own: Dict[str, Dict[str, Any]]  # By name: its version, and the lines that it requires.
+    outside: Dict[str, Dict[str, Any]]
+    may_use_outside: bool
+    markers: Dict[str, str]
+    unsound: List[str]
+    files: Dict[str, Optional[str]]  # The hashes of the wheels that packages listed by address came from.
+
+
+class Shortfall(NamedTuple):
+    """Whether a run needs a set of dependencies, with the defaults and without them."""
+
+    asked: Dict[str, List[str]]
+    essentials: Dict[str, List[str]]
+    is_lacking: bool
+    lacks_essentials: bool
+    inventory: Optional[Inventory]
+    needed: List[str]
 
 
 class Gaps:
     def __init__(self, target: Target) -> None:
         self.target, self.environment, self.state = target, target.environment, target.environment.state
         self.present = self.environment.distributions()
-        self.listed = {requirement_name(line): line for line in target.plan["requirements"]}
+        self.listed = {requirement_name(line): line for line in target.plan.requirements}
 
     def _is_unsound(self, name: str) -> bool:
         """In an environment of the user's, only what we installed is ours to mend."""
@@ -68,10 +91,9 @@ class Gaps:
             return True
         return not Pip(self.environment, self.target.account, tempfile.gettempdir()).is_satisfied(**self.target.asked())
 
-    def inventory(self) -> Dict[str, Any]:
-        """All that the controller needs to work out which packages change."""
+    def inventory(self) -> Inventory:
         target, exists = self.target, os.path.exists(self.environment.python)
-        view = python_view(self.environment.python if exists else target.plan["python"]["executable"], target.account)
+        view = python_view(self.environment.python if exists else target.plan.place.python.executable, target.account)
         with self.environment.owner.acting():
             real = {name: found for name, found in self.present.items() if not stands_for_jetpacks_opencv(found)}
         version = target.opencv.version if target.opencv else None
@@ -81,30 +103,24 @@ class Gaps:
             name: found for name, found in visible(view["path"], target.account).items() if name not in self.present
         }
         sourced = {*self.of_another_origin(), *(name for name, line in self.listed.items() if address_of(line))}
-        return {
-            "own": own,
-            "outside": described(outside) if exists else {},
+        return Inventory(
+            own=own,
+            outside=described(outside) if exists else {},
             # Ubuntu's own numpy and Pillow would satisfy pip, but are older than what the pair was built against.
-            "may_use_outside": not target.owned,
-            "markers": view["markers"],
-            "unsound": self.unsound(),
-            "files": {name: self._file_of(name) for name in sourced},
-        }
+            may_use_outside=not target.owned,
+            markers=view["markers"],
+            unsound=self.unsound(),
+            files={name: self._file_of(name) for name in sourced},
+        )
 
 
-def look_at_dependencies(plan: Dict[str, Any]) -> Dict[str, Any]:
-    """For preflight: whether this run needs a set of dependencies, with the defaults and without them."""
-    target = Target(dict(plan, skipped_defaults=None))
+def look_at_dependencies(plan: Plan) -> Shortfall:
+    target = Target(plan._replace(skipped_defaults=None))
     asked, essentials, gaps = target.asked(), target.essentials(), Gaps(target)
-    replaces = bool(target.pending_wheels() or target.needs_pip())
+    replaces = bool(target.pending_wheels() or target.pending_pip())
     is_lacking = replaces or gaps.exist()
-    inventory = gaps.inventory() if replaces and plan["venv"]["exists"] else None
-    target.plan["skipped_defaults"] = [line for lines in target.defaults.values() for line in lines]
-    return {
-        "asked": asked,
-        "essentials": essentials,
-        "is_lacking": is_lacking,
-        "lacks_essentials": is_lacking and (replaces or asked == essentials or gaps.exist()),
-        "inventory": inventory,
-        "needed": sorted(needed_by(asked["requirements"], gaps.present)),
-    }
+    inventory = gaps.inventory() if replaces and plan.place.exists else None
+    target.plan = plan._replace(skipped_defaults=[line for lines in target.defaults.values() for line in lines])
+    lacks_essentials = is_lacking and (replaces or asked == essentials or gaps.exist())
+    needed = sorted(needed_by(asked["requirements"], gaps.present))
+    return Shortfall(asked, essentials, is_lacking, lacks_essentials, inventory, needed)

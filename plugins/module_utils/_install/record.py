@@ -1,7 +1,7 @@
 """Writes down what an environment holds: in its state, in root's record and in the local fact."""
 
 import os
-from typing import Any, Dict, Optional, Sequence
+from typing import Any, Optional, Sequence
 
 from .._base.addresses import address_of
 from .._base.changes import Changes
@@ -10,6 +10,7 @@ from .._environment.local_fact import record_environment
 from .._environment.state import STATE_FILE
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, requirement_name, wheel_identity
+from .._model.places import FileRef
 from .target import Target
 from .trial import torchvision_problem
 
@@ -18,11 +19,11 @@ def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]
     """Once per pair, and only where there is a source to fall back on. The record tells the next plan."""
     environment = target.environment
     record = environment.state["packages"].get("torchvision")
-    if not (target.plan["may_build_torchvision"] and record and record["origin"] and "built_for" not in record):
+    if not (target.plan.pytorch.may_build_torchvision and record and record["origin"] and "built_for" not in record):
         return None
     identity = environment.torch_identity(environment.is_intact(environment.distributions().get("torch")))
     pair = [identity, record["origin"], record["sha256"]]
-    trial, has_gpu = environment.state.get("trial", {}), target.plan["has_gpu"]
+    trial, has_gpu = environment.state.get("trial", {}), target.plan.has_gpu
     is_done = trial.get("pair") == pair and (trial.get("on_gpu") or not has_gpu)
     if is_done or not changes.begin("try the prebuilt torchvision"):
         return None
@@ -31,14 +32,14 @@ def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]
     return problem
 
 
-def note_dependencies(target: Target, files: Sequence[Dict[str, Any]]) -> None:
+def note_dependencies(target: Target, files: Sequence[FileRef]) -> None:
     """files are those that were installed. Whatever is listed by address has been compared with its file by now."""
     environment = target.environment
     present, records = environment.distributions(), environment.state["installed"]
     for file in files:
-        name = wheel_identity(file["filename"])[0]
-        records[name] = {"version": version_in(present, name), "sha256": file["sha256"]}
-    for line in target.plan["requirements"]:
+        name = wheel_identity(file.filename)[0]
+        records[name] = {"version": version_in(present, name), "sha256": file.sha256}
+    for line in target.plan.requirements:
         name, address = requirement_name(line), address_of(line)
         if address and name in present:
             record = {"version": present[name].version, "fingerprint": environment.fingerprint(present[name])}
@@ -57,14 +58,14 @@ def record_state(target: Target, changes: Changes) -> Optional[str]:
             record["version"] = present[name].version
     state["kept"] = {
         name: {"version": version, "fingerprint": environment.fingerprint(present.get(name))}
-        for name, version in plan["keep"].items()
+        for name, version in plan.pytorch.keep.items()
         if not environment.is_intact(present.get(name))
     }
     # What the user has since removed or chosen another version of is theirs from now on.
     ours = {name: each for name, each in state["installed"].items() if each["version"] == version_in(present, name)}
-    state.update(installed=ours, requirements=plan["requirements"], recipe=plan["recipe"])
+    state.update(installed=ours, requirements=plan.requirements, recipe=plan.pytorch.runtime.record())
     state.update(without_torchvision="torchvision" not in own, extensions=sorted(set(own) - set(PAIR)))
-    state.update(skipped=plan["skipped_defaults"] or [])
+    state.update(skipped=plan.skipped_defaults or [])
     with target.account.acting():
         changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
     return problem

@@ -1,7 +1,7 @@
 """What one environment should hold, worked out from the plan and the board."""
 
 import os
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional
 
 from .._base.versions import leading, numbers
 from .._environment.guard import users_pins
@@ -11,6 +11,8 @@ from .._environment.system_science import science_defaults
 from .._environment.venv import Environment
 from .._facts.detect import SYSTEM_PYTHON
 from .._formats.distributions import PAIR, fingerprint, is_whole, requirement_name
+from .._model.places import FileRef
+from .._model.plan import Package, Plan
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
@@ -39,25 +41,25 @@ class OpenCV(NamedTuple):
 
 
 class Target:
-    def __init__(self, plan: Dict[str, Any]) -> None:
+    def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.account = Account(plan["user"])
-        self.environment = Environment(plan["venv"]["path"], plan["python"]["version"])
-        self.owned = bool(self.environment.state["owned"] or not plan["venv"]["exists"])
+        self.account = Account(plan.user)
+        self.environment = Environment(plan.place.path, plan.place.python.version)
+        self.owned = bool(self.environment.state["owned"] or not plan.place.exists)
         self.has_other_torch = True
         self.opencv: Optional[OpenCV] = None
         self.defaults: Dict[str, List[str]] = {"requirements": [], "constraints": []}
-        self._sees_jetpack = self.owned and plan["is_system_python"]
-        if self.owned and not plan["is_for_a_build"]:
+        self._sees_jetpack = self.owned and plan.place.is_system_python
+        if self.owned and not plan.options.is_for_a_build:
             self._look_at_system_python()
-        self.pins = [] if plan["is_for_a_build"] else self._users_pins()
+        self.pins = [] if plan.options.is_for_a_build else self._users_pins()
         self.defaults["constraints"] += self.pins
 
     def _users_pins(self) -> List[str]:
         """The variables come first, where they name a version too."""
         with self.environment.owner.acting():
             lines = users_pins(self.environment)
-        named = {*self.own_versions(), *map(requirement_name, filter(_names_a_version, self.plan["requirements"]))}
+        named = {*self.own_versions(), *map(requirement_name, filter(_names_a_version, self.plan.requirements))}
         return [line for line in lines if requirement_name(line) not in named]
 
     def _look_at_system_python(self) -> None:
@@ -69,7 +71,7 @@ class Target:
         if not (found and self._sees_jetpack):
             return
         uses_cv2, has_numpy = (
-            found["cv2_folder"] and not _names("opencv-", plan["requirements"]),
+            found["cv2_folder"] and not _names("opencv-", plan.requirements),
             "numpy" in found["present"],
         )
         names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
@@ -82,7 +84,7 @@ class Target:
 
     def _look_at_other_python(self) -> None:
         """The environment sees that Python's own packages, in place of JetPack's."""
-        python, account = self.plan["python"]["base_executable"], self.account
+        python, account = self.plan.place.python.base_executable, self.account
         found = run_probe(python, probes.system_packages, ["numpy", *SYSTEM_SCIENCE], account=account).answer
         if found and "numpy" in found["present"]:
             versions = run_probe(python, probes.system_versions, ["numpy"], account=account).answer or {}
@@ -90,17 +92,17 @@ class Target:
                 self._protect_science(versions["numpy"], found["present"])
 
     def _protect_science(self, numpy: str, present: List[str]) -> None:
-        wishes = (self.plan["python"]["version"], self.plan["requirements"], self.plan["recipe"]["constraints"])
+        wishes = (self.plan.place.python.version, self.plan.requirements, self.plan.pytorch.runtime.constraints)
         self.defaults = science_defaults(numpy, present, *wishes)
 
     def _all_listed(self) -> List[str]:
         """A stored set is known by all of them, also by those whose marker rules this board out."""
-        return [*self.plan["requirements"], *self.plan["for_other_boards"]]
+        return [*self.plan.requirements, *self.plan.for_other_boards]
 
     @property
     def activates(self) -> bool:
-        if self.plan["activate"] != "auto":
-            return bool(self.plan["activate"])
+        if self.plan.options.activate is not None:
+            return self.plan.options.activate
         return self.owned and not os.path.isdir("/opt/ros") and not self.has_other_torch
 
     def essentials(self) -> Dict[str, List[str]]:
@@ -108,55 +110,56 @@ class Target:
         return {"requirements": self._requirements(), "constraints": self._constraints()}
 
     def asked(self) -> Dict[str, List[str]]:
-        skipped = self.plan["skipped_defaults"] or []
+        skipped = self.plan.skipped_defaults or []
         return {
             key: list(dict.fromkeys([*lines, *(line for line in self.defaults[key] if line not in skipped)]))
             for key, lines in self.essentials().items()
         }
 
-    def pending_wheels(self) -> Dict[str, Dict[str, Any]]:
+    def pending_wheels(self) -> Dict[str, Package]:
         """The planned wheels that are not installed yet."""
         present, recorded = self.environment.distributions(), self.environment.state["packages"]
         return {
             name: wheel
-            for name, wheel in self.plan["install"].items()
-            if not (self.environment.is_intact(present.get(name)) and recorded[name]["sha256"] == wheel["sha256"])
+            for name, wheel in self.plan.pytorch.install.items()
+            if not (self.environment.is_intact(present.get(name)) and recorded[name]["sha256"] == wheel.file.sha256)
         }
 
-    def needs_pip(self) -> bool:
-        pip, wanted = self.environment.distributions().get("pip"), self.plan["pip"]
+    def pending_pip(self) -> List[FileRef]:
+        """The planned one, unless it is there."""
+        pip, wanted = self.environment.distributions().get("pip"), self.plan.pytorch.pip
         with self.environment.owner.acting():
-            is_there = pip and wanted and pip.version == wanted["version"] and fingerprint(pip) and is_whole(pip)
-        return bool(wanted) and not is_there
+            is_there = pip and wanted and pip.version == wanted.version and fingerprint(pip) and is_whole(pip)
+        return [wanted.file] if wanted and not is_there else []
 
-    def pending_libraries(self) -> List[Dict[str, Any]]:
+    def pending_libraries(self) -> List[FileRef]:
         unpacked = unpacked_libraries(self.environment)
-        return [library for library in self.plan["recipe"]["libraries"] if library["sha256"] not in unpacked]
+        return [library for library in self.plan.pytorch.runtime.libraries if library.sha256 not in unpacked]
 
     def library_folders(self) -> List[str]:
-        hashes = [library["sha256"] for library in self.plan["recipe"]["libraries"]]
+        hashes = [library.sha256 for library in self.plan.pytorch.runtime.libraries]
         return [library_folder(self.environment, sha256) for sha256 in hashes if sha256]
 
     def own_versions(self) -> Dict[str, str]:
         """The pair and the extensions, which must never come from an index."""
-        versions = {**self.plan["keep"], **{name: wheel["version"] for name, wheel in self.plan["install"].items()}}
+        versions = self.plan.pytorch.versions
         return {name: versions[name] for name in dict.fromkeys([*PAIR, *sorted(versions)]) if name in versions}
 
     def _constraints(self) -> List[str]:
         lines = [f"{name}=={version}" for name, version in self.own_versions().items()]
-        lines += self.plan["recipe"]["constraints"]
+        lines += self.plan.pytorch.runtime.constraints
         if self._sees_jetpack and not _names("numpy", self._all_listed()):
             if self.opencv and self.opencv.built_for_numpy_1:
                 lines.append("numpy<2")
-            if self.plan["tensorrt"] and numbers(self.plan["tensorrt"]) < (8, 6):
+            if self.plan.options.tensorrt and numbers(self.plan.options.tensorrt) < (8, 6):
                 lines.append("numpy<1.24")  # Its bindings use numpy.bool.
         return list(dict.fromkeys(lines))
 
     def _requirements(self) -> List[str]:
         """Everything but the pair and the extensions themselves."""
         present = self.environment.distributions()
-        lines = [line for wheel in self.plan["install"].values() for line in wheel.get("requires", [])]
-        lines += [line for name in self.plan["keep"] if name in present for line in present[name].requires]
-        lines += ["numpy", *(tools_of_our_own(self.plan["python"]["version"]) if self.owned else [])]
+        lines = [line for wheel in self.plan.pytorch.install.values() for line in wheel.requires]
+        lines += [line for name in self.plan.pytorch.keep if name in present for line in present[name].requires]
+        lines += ["numpy", *(tools_of_our_own(self.plan.place.python.version) if self.owned else [])]
         lines += self._all_listed()
         return sorted({line for line in lines if requirement_name(line) not in (*PAIR, *self.own_versions())})

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from typing import Any, Dict, Optional
+from typing import Any, Dict, NamedTuple, Optional
 
 from .._checks.imports import import_status
 from .._environment.venv import Environment
@@ -14,6 +14,13 @@ from .._process.child import run_probe
 
 # The first CUDA call on a Nano with a slow card takes minutes.
 TIMEOUT_SECONDS = 600
+
+
+class Trial(NamedTuple):
+    """What the probes of each said."""
+
+    torch: Dict[str, Any]
+    torchvision: Dict[str, Any]
 
 
 def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
@@ -40,13 +47,13 @@ def torchvision_problem(environment: Environment, account: Account) -> Optional[
     )
 
 
-def judge_pair(environment: Environment, user: str) -> Dict[str, Any]:
+def judge_pair(venv: str, python_version: str, user: str) -> Trial:
     """For the choice between keeping and replacing, so with the groups that the user is about to get."""
-    account = Account(user)
+    environment, account = Environment(venv, python_version), Account(user)
     account.groups += [group.gr_gid for group in gpu_groups()]
     vision = import_status(environment.python, "torchvision", TIMEOUT_SECONDS, account)
     vision["cpu_only"] = bool(vision["path"]) and _is_cpu_only(vision["path"])
     problem = torchvision_problem(environment, account) if vision["status"] == "ok" else None
     vision.update({"status": "error", "error": problem} if problem else {})
     torch = dict(_gpu_product(environment, account), built_with_cuda=bool(environment.torch_cuda()))
-    return {"torch": torch, "torchvision": vision}
+    return Trial(torch, vision)

@@ -3,7 +3,7 @@
 import os
 import shlex
 import zipfile
-from typing import Any, Dict, List, Mapping, Optional, Sequence, Set
+from typing import Any, Dict, List, Mapping, NamedTuple, Optional, Sequence, Set
 
 from .._base.changes import Changes
 from .._base.errors import Refusal
@@ -11,12 +11,41 @@ from .._environment.guard import OPENCV_PACKAGES
 from .._environment.import_watch import SYSTEM_IMPORTS, SYSTEM_SCIENCE, at_stake, modules_of, watched_imports
 from .._environment.inventory import dependants, described, python_view, visible
 from .._environment.libraries import library_folders
+from .._environment.repair import repair
 from .._environment.restore_point import EDITED_FOLDER, LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, is_whole, recorded_files, wheel_identity
+from .._model.places import FileRef
+from .._model.plan import Plan
 from .._system.staging import Staging
 from .record import publish
 from .target import Target
+
+
+class WayBack(NamedTuple):
+    """What a restore point needs to know of the change that it is made for."""
+
+    passed: List[str]  # The checks.
+    change: Dict[str, Any]
+    timeout: float
+
+
+class Preview(NamedTuple):
+    """Each has the versions and requirements of packages, by name."""
+
+    then: Dict[str, Any]  # All of the old ones.
+    after: Dict[str, Any]  # Those that going back changes, with None for one that goes.
+    seen: Dict[str, Any]
+    own: List[str]
+    markers: Dict[str, str]
+
+
+def _environment_of(plan: Plan) -> Environment:
+    return Environment(plan.place.path, plan.place.python.version, plan.place.storage)
+
+
+def mend(changes: Changes, plan: Plan) -> None:
+    repair(_environment_of(plan), plan.place.storage, plan.place.python.base_executable, changes)
 
 
 def _members(wheel_file: str) -> Set[str]:
@@ -58,10 +87,10 @@ def _kind(target: Target, hashes: Mapping[str, str]) -> Optional[str]:
     return REPAIR if any(is_whole(present[name]) for name in replaced) else None
 
 
-def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Sequence[str]) -> None:
+def make_point(target: Target, files: Mapping[str, FileRef], removed: Sequence[str], wish: WayBack) -> None:
     """files are the wheels that are about to be installed, by their paths."""
-    environment, wish = target.environment, target.plan["undo"]
-    hashes = {wheel_identity(os.path.basename(path))[0]: file["sha256"] for path, file in files.items()}
+    environment = target.environment
+    hashes = {wheel_identity(os.path.basename(path))[0]: str(file.sha256) for path, file in files.items()}
     with target.account.acting():
         incoming = {wheel_identity(os.path.basename(path))[0]: _members(path) for path in files}
         changing = list(dict.fromkeys([*hashes, *_overwritten(environment, incoming)]))
@@ -69,41 +98,43 @@ def make_point(target: Target, files: Mapping[str, Dict[str, Any]], removed: Seq
         kind = _kind(target, hashes) or (REPAIR if copied else None)
         if set(library_folders(environment)) != set(target.library_folders()):
             changing.append("torch")
-    modules = at_stake(environment, changing, target.plan["requirements"], removed)
-    if target.plan["skipped_defaults"]:  # The run has warned that it cannot keep the system's packages working.
+    modules = at_stake(environment, changing, target.plan.requirements, removed)
+    if target.plan.skipped_defaults:  # The run has warned that it cannot keep the system's packages working.
         own = modules_of(environment, SYSTEM_SCIENCE)
         modules = [module for module in modules if module not in SYSTEM_IMPORTS or module.split(".")[0] in own]
-    imported = [name for name, problem in watched_imports(environment, modules, wish["timeout"]).items() if not problem]
+    imported = [name for name, problem in watched_imports(environment, modules, wish.timeout).items() if not problem]
     coming = dict(wheel_identity(os.path.basename(path)) for path in files)
-    about = {"passed": wish["passed"], "imported": imported, "kind": kind, "change": wish["change"], "coming": coming}
+    about = {"passed": wish.passed, "imported": imported, "kind": kind, "change": wish.change, "coming": coming}
     is_first = "torch" not in environment.distributions()
     with target.account.acting():
         RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
-    environment.state.update({} if is_first else {"last_change": wish["change"]})
+    environment.state.update({} if is_first else {"last_change": wish.change})
 
 
-def accept(environment: Environment, timeout: float) -> Dict[str, Any]:
-    """Keeps the pending change, unless something no longer imports."""
+def accept(_: Changes, plan: Plan, timeout: float) -> Dict[str, str]:
+    """Keeps the pending change, unless something no longer imports. Returns the errors of those."""
+    environment = _environment_of(plan)
     place = RestorePoint(environment, PENDING)
     with environment.owner.acting():
         point = place.read()
     if point is None:
-        return {"broken": {}}
+        return {}
     problems = watched_imports(environment, point.get("imported", []), timeout)
     broken = {name: problem for name, problem in problems.items() if problem}
     if not broken:
         with environment.owner.acting():
             place.promote(point)
-    return {"broken": broken}
+    return broken
 
 
-def preview(environment: Environment, name: str, listed: Sequence[str]) -> Dict[str, Any]:
+def preview(_: Changes, plan: Plan, name: str) -> Preview:
+    environment = _environment_of(plan)
     place, view = RestorePoint(environment, name), python_view(environment.python, environment.owner)
     with environment.owner.acting():
         point = place.read()
-        outcome = place.preview(point, listed) if point else {"then": {}, "after": {}}
+        outcome = place.preview(point, plan.requirements) if point else {"then": {}, "after": {}}
     seen = described(visible(view["path"], environment.owner))
-    return {**outcome, "seen": seen, "own": list(environment.distributions()), "markers": view["markers"]}
+    return Preview(outcome["then"], outcome["after"], seen, list(environment.distributions()), view["markers"])
 
 
 def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed: List[str], timeout: float) -> None:
@@ -140,22 +171,23 @@ def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed
     raise Refusal(f"Going back would break what is installed: {problems}. Remove that and run again: {command}")
 
 
-def go_back(plan: Dict[str, Any], name: str, timeout: float, changes: Changes) -> Dict[str, Any]:
-    path, python = plan["venv"]["path"], plan["python"]["version"]
+def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional[Dict[str, str]]:
+    """Returns the versions of the pair that is back, or None where there is no such point."""
+    path, python = plan.place.path, plan.place.python.version
     environment = Environment(path, python)
     place, owner = RestorePoint(environment, name), environment.owner
     with owner.acting():
         point = place.read()
     if point is None:
-        return {"versions": None}
+        return None
     if changes.begin(f"put back what {path} held before its last change"):
-        Staging(plan["staging"]).close()  # First, since a full disk may be the reason for going back.
+        Staging(plan.place.staging).close()  # First, since a full disk may be the reason for going back.
         if name == PENDING or point["is_restoring"]:
             with owner.acting():
                 place.restore(point)
                 RestorePoint(environment, LEAVING).discard()
         else:
-            _restore_unless_it_breaks(place, point, plan["requirements"], timeout)
+            _restore_unless_it_breaks(place, point, plan.requirements, timeout)
         publish(Environment(path, python), python, changes)
         with owner.acting():
             edited = [path for each in (place.read() or point)["packages"].values() for path in each.get("edited", [])]
@@ -164,4 +196,4 @@ def go_back(plan: Dict[str, Any], name: str, timeout: float, changes: Changes) -
             changes.warnings.append(
                 f"Going back replaced {', '.join(edited[:5])}. Your edits are in {path}/{EDITED_FOLDER}."
             )
-    return {"versions": point["versions"]}
+    return dict(point["versions"])

@@ -1,39 +1,49 @@
-"""Every role's own step in check mode, in one visit. A board on which none finds work can go straight to its checks."""
+"""Every step, in its order. site.yml, the roles, check mode, preflight's apt and the quick rerun all follow this."""
 
-from typing import Any, Dict
+from typing import List, NamedTuple
 
-from .._apt.hold import converge_holds
-from .._apt.install import clear_inbox, outstanding
-from .._base.changes import Changes
+from .._apt.converge import tidy
+from .._apt.install import outstanding
+from .._base.changes import Change, Changes
 from .._base.errors import Refusal
-from .._disks.converge import ensure_volume
-from .._install.converge import prepare
-from .._install.target import Target
-from .._swap.converge import ensure_swap
-from .._swap.plan import SwapWish
-from .._swap.size import parse_size
-from .._system.cuda import set_up_cuda
-from .._system.magma import converge_magma
+from .._model.plan import AptWish, Plan
+from . import cuda, magma, nvme, pytorch, swap
+from .step import Outcome
+
+STEPS = {step.name: step for step in (nvme.STEP, swap.STEP, cuda.STEP, magma.STEP, pytorch.STEP)}
 
 
-def _finds_work(plan: Dict[str, Any], changes: Changes) -> bool:
-    cuda, swap = plan["cuda"], plan["swap"]
-    if outstanding([*plan["apt"], *plan["build_apt"]], cuda["optional_apt"]):
-        return True
-    clear_inbox(changes)
-    converge_holds(plan["l4t_hold"], plan["apt_lock_timeout"], changes)
-    ensure_volume(changes=changes, **plan["nvme"])
-    ensure_swap(swap["path"], SwapWish(parse_size("size", swap["size"]), swap["zram"] == "disable", False, 0), changes)
-    set_up_cuda(cuda["version"], plan["capability"], plan["user"], changes)
-    if plan["magma"]:
-        converge_magma(plan["magma"], False, changes)
-    prepare(Target(plan), changes)
-    return bool(changes.made)
+class Prediction(NamedTuple):
+    changes: List[Change]
+    cautions: List[str]
+    is_whole: bool  # Otherwise there may be more.
 
 
-def rehearse(plan: Dict[str, Any]) -> Dict[str, Any]:
-    changes = Changes(check_mode=True)
+def all_apt(plan: Plan) -> AptWish:
+    """What the steps and the builds install."""
+    wishes = list(filter(None, (step.apt(plan) for step in STEPS.values())))
+    names = dict.fromkeys([*(name for wish in wishes for name in wish.names), *plan.build_apt])
+    optional = dict.fromkeys(name for wish in wishes for name in wish.optional)
+    return AptWish(list(names), list(optional), plan.apt_lock_timeout)
+
+
+def converge(changes: Changes, name: str, plan: Plan, is_sent: bool = False) -> Outcome:
+    changes.step = name
+    outcome = STEPS[name].converge(plan, is_sent, changes)
+    cautions, changes.warnings = changes.warnings, []  # The controller shows them, with the board's name.
+    return outcome._replace(cautions=cautions)
+
+
+def predict(plan: Plan) -> Prediction:
+    """Every step in check mode, in one visit. It simulates no apt, and so it stops where that has work."""
+    changes, wish, cautions = Changes(check_mode=True), all_apt(plan), []
+    changes.step = "apt"
     try:
-        return {"is_settled": not _finds_work(plan, changes), "cautions": changes.warnings}
-    except (Refusal, OSError):
-        return {"is_settled": False}  # The role that it concerns will say it, and in its turn.
+        if outstanding(wish.names, wish.optional):
+            return Prediction([Change("apt", "install with apt")], [], is_whole=False)
+        tidy(wish._replace(hold_l4t=plan.l4t_hold), changes)
+        for step in (step for step in STEPS.values() if step.is_wanted(plan)):
+            cautions += converge(changes, step.name, plan).cautions
+    except (Refusal, OSError):  # The role that it concerns will say it, and in its turn.
+        return Prediction(changes.made, cautions, is_whole=False)
+    return Prediction(changes.made, cautions, is_whole=True)

@@ -4,7 +4,7 @@ import glob
 import os
 import shlex
 import shutil
-from typing import Any, Dict, List, Optional
+from typing import Dict, List, Optional
 
 from .._base.changes import read_text
 from .._base.errors import Refusal
@@ -20,12 +20,13 @@ from .._environment.move import unfinished_copy
 from .._environment.place import how_to_move_away, storage_for
 from .._environment.record import LINK_FOLDER
 from .._environment.repair import broken_parts
-from .._environment.restore_point import PENDING, describe_points
+from .._environment.restore_point import describe_points
 from .._environment.venv import Environment, owner_of, read_state
 from .._facts.detect import SYSTEM_PYTHON, detect
 from .._facts.l4t import stock_of
 from .._facts.toolkits import find_toolkits
 from .._formats.distributions import PAIR, brings_own_cuda, is_whole
+from .._model.places import Move, Python
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
@@ -33,6 +34,7 @@ from .._system.data_dir import DEFAULT_DATA_DIR
 from .._system.filesystems import bytes_under, outlasts_a_reboot
 from .._system.magma import installed_magmas
 from .._system.unsafe_places import refuse_unsafe_environment
+from .model import Asked, FoundToolkit, Present, Sight, Survey, Venv
 from .storage import Storage
 
 
@@ -43,12 +45,12 @@ def _absolute(path: str, account: Account) -> str:
     return expanded
 
 
-def _interpreter(python: str, account: Account, way_out: str) -> Dict[str, Any]:
+def _interpreter(python: str, account: Account, way_out: str) -> Python:
     executable = shutil.which(python) or python
     outcome = run_probe(executable, probes.interpreter, account=account)
     if outcome.answer is None:
         raise Refusal(f"{python} is no working Python 3.6 or later ({outcome.problem}). {way_out}")
-    return dict(outcome.answer, executable=executable, base_executable=os.path.realpath(executable))
+    return Python(executable, os.path.realpath(executable), **outcome.answer)
 
 
 def _is_finished_environment(path: str, storage: str) -> bool:
@@ -74,7 +76,7 @@ def _python_versions(folder: str) -> List[str]:
     return [os.path.basename(os.path.dirname(path))[len("python") :] for path in found]
 
 
-def _python(path: str, storage: str, exists: bool, wanted: Optional[str], account: Account) -> Dict[str, Any]:
+def _python(path: str, storage: str, exists: bool, wanted: Optional[str], account: Account) -> Python:
     if wanted and wanted.startswith("~"):
         wanted = _absolute(wanted, account)
     way_out, other_path = "Install it, or correct jetson_pytorch_python.", how_to_move_away(path, storage)
@@ -83,10 +85,10 @@ def _python(path: str, storage: str, exists: bool, wanted: Optional[str], accoun
         python = _interpreter(own, account, other_path)
     else:  # One of ours that has lost its interpreter is given one again.
         python = _interpreter(wanted if wanted and wanted != "python3" else SYSTEM_PYTHON, account, way_out)
-    version = leading(python["version"], 2)
+    version = leading(python.version, 2)
     if exists and version not in _python_versions(storage):
         raise Refusal(f"{path} was made for another Python than the {version} that it now runs. {other_path}")
-    if exists and wanted and leading(_interpreter(wanted, account, way_out)["version"], 2) != version:
+    if exists and wanted and leading(_interpreter(wanted, account, way_out).version, 2) != version:
         raise Refusal(f"{path} runs Python {version}, which is not jetson_pytorch_python ({wanted}). {other_path}")
     return python
 
@@ -95,36 +97,35 @@ def _library_names(folder: str) -> List[str]:
     return sorted({os.path.basename(path).split(".")[0] for path in Root().glob(f"{folder}/lib*.so*")})
 
 
-def _packages(environment: Environment) -> Dict[str, Any]:
+def _packages(environment: Environment) -> Dict[str, Present]:
     present = environment.distributions()
     names = [name for name in dict.fromkeys([*PAIR, *environment.state["packages"]]) if name in present]
     intact = {name: environment.is_intact(present[name]) for name in names}
     with environment.owner.acting():
         return {
-            name: {
-                "version": present[name].version,
-                "intact": intact[name],
-                "is_damaged": not (intact[name] or is_whole(present[name])),
-                "brings_cuda": brings_own_cuda(present[name].requires),
-            }
+            name: Present(
+                version=present[name].version,
+                intact=intact[name],
+                is_damaged=not (intact[name] or is_whole(present[name])),
+                brings_cuda=brings_own_cuda(present[name].requires),
+            )
             for name in names
         }
 
 
 def _pip_version(environment: Environment) -> List[int]:
-    """Empty where there is none, or ours is damaged."""
     pip = environment.distributions().get("pip")
     with environment.owner.acting():
         is_sound = pip and environment.fingerprint(pip) and (is_whole(pip) or not environment.state["owned"])
     return list(numbers(pip.version or "")) if pip and is_sound else []
 
 
-def _cuda_in_use(environment: Environment, packages: Dict[str, Any], toolkits: List[str], l4t: str) -> str:
+def _cuda_in_use(environment: Environment, packages: Dict[str, Present], toolkits: List[str], l4t: str) -> str:
     """For a torch that root has no record of. The user can edit what it says, so it picks no other toolkit."""
     built_with, stock = environment.torch_cuda(), stock_of(l4t)
     if not built_with:
         return "none"
-    has_runtime = packages["torch"]["brings_cuda"] or Root().glob(f"{environment.site_packages}/torch/lib/libcudart*")
+    has_runtime = packages["torch"].brings_cuda or Root().glob(f"{environment.site_packages}/torch/lib/libcudart*")
     is_the_boards = leading(built_with, 2) in [*toolkits, stock and stock.cuda]
     return leading(built_with, 2) if is_the_boards and not has_runtime else "bundled"
 
@@ -135,7 +136,7 @@ def _needs_repair(environment: Environment) -> bool:
     return bool(is_broken) or not os.path.lexists(environment.path)
 
 
-def _move(environment: Environment, data: str, is_named: bool, drives: Storage) -> Optional[Dict[str, Any]]:
+def _move(environment: Environment, data: str, is_named: bool, drives: Storage) -> Optional[Move]:
     """Unasked, an environment only ever leaves the system disk: a variable left out must not bring it back there."""
     path, folder = environment.path, os.path.dirname(os.path.realpath(environment.path))
     is_linked = os.path.dirname(path) == LINK_FOLDER and os.path.islink(path) and os.path.basename(folder) == "envs"
@@ -147,22 +148,35 @@ def _move(environment: Environment, data: str, is_named: bool, drives: Storage) 
         drives.notes.append(f"The environment stays in {folder}: by /etc/fstab, {data} would not outlast a reboot.")
         return None
     destination = os.path.join(data, "envs", os.path.basename(path))
-    return {"to": destination, "bytes": bytes_under(path) - bytes_under(unfinished_copy(destination))}
+    return Move(destination, bytes_under(path) - bytes_under(unfinished_copy(destination)))
 
 
-def _survey(
-    l4t: str,
-    user: str,
-    venv: str,
-    data_dir: Optional[str],
-    python: Optional[str],
-    nvme: Dict[str, Any],
-    swap_path: Optional[str],
-    has_swap: bool,
-) -> Dict[str, Any]:
-    account, drives = Account(user), Storage(**nvme)
-    path = _absolute(venv, account)
-    data = _absolute(data_dir, account) if data_dir else drives.default_data_dir()
+def _venv(environment: Environment, storage: str, exists: bool, move: Optional[Move], account: Account) -> Venv:
+    owner = os.stat(environment.site_packages).st_uid if exists else account.uid
+    needs_repair, packages = exists and _needs_repair(environment), _packages(environment)
+    return Venv(
+        path=environment.path,
+        storage=storage,
+        exists=exists,
+        move=move,
+        owner=account.name if owner == account.uid else user_name(owner),
+        site_packages=environment.site_packages,
+        state=environment.state,
+        packages=packages,
+        pip=_pip_version(environment),
+        libraries=unpacked_libraries(environment),
+        torch_identity=environment.torch_identity(is_intact="torch" in packages and packages["torch"].intact),
+        torch_cuda=environment.torch_cuda(),
+        restore_points=describe_points(environment),
+        needs_repair=needs_repair,
+        in_use=programs_using(environment),
+    )
+
+
+def _survey(l4t: str, asked: Asked) -> Survey:
+    account, drives = Account(asked.user), Storage(*asked.nvme)
+    path = _absolute(asked.venv, account)
+    data = _absolute(asked.data_dir, account) if asked.data_dir else drives.default_data_dir()
     for place in (path, data):
         drives.refuse_unmounted(place)
     drives.refuse_unsafe_places(path, data, account)
@@ -171,67 +185,41 @@ def _survey(
     if not (os.path.lexists(path) or drives.is_awaited(storage)):
         refuse_unsafe_environment(storage, account)
     exists = not is_lost_with_its_drive and _is_finished_environment(path, storage)
-    interpreter = _python(path, storage, exists, python, account)
-    environment = Environment(path, interpreter["version"], storage)
-    owner = os.stat(environment.site_packages).st_uid if exists else account.uid
-    staging, needs_repair = os.path.join(data, "staging", environment.name), exists and _needs_repair(environment)
-    points, packages = describe_points(environment), _packages(environment)
-    toolkits, recipe = find_toolkits(Root(), []), environment.state.get("recipe")
-    if recipe and "torch" in packages and "cuda" not in recipe:
-        recipe["cuda"] = _cuda_in_use(environment, packages, [found.version for found in toolkits], l4t)
-    identity = environment.torch_identity(is_intact="torch" in packages and packages["torch"]["intact"])
-    move = _move(environment, data, bool(data_dir), drives) if exists else None
-    places = {"staging": staging, "apt_cache": "/var/cache/apt/archives", "system": "/usr/local"}
-    swap_path = swap_path or drives.default_swap_path(data, bool(data_dir))
-    places["builds"] = os.path.join(data, "builds")
-    places["storage"] = move["to"] if move else storage
-    return {
-        "user": user,
-        "data_dir": data,
-        "staging": staging,
-        "staged_bytes": bytes_under(staging),
-        "python": interpreter,
-        "markers": python_view(interpreter["executable"], account)["markers"],
-        "venv": {
-            "path": path,
-            "storage": storage,
-            "exists": exists,
-            "move": move,
-            "owner": user if owner == account.uid else user_name(owner),
-            "state": environment.state,
-            "packages": packages,
-            "pip": _pip_version(environment),
-            "libraries": unpacked_libraries(environment),
-            "site_packages": environment.site_packages,
-            "torch": {"identity": identity, "cuda": environment.torch_cuda()},
-            "restore_points": points,
-            "needs_repair": needs_repair,
-            "is_unsettled": needs_repair
-            or PENDING in points
-            or any(point["is_restoring"] for point in points.values()),
-            "in_use": programs_using(environment.site_packages),
-        },
-        "toolkits": {
-            found.version: {
-                "nvcc": found.nvcc,
-                "compat": bool(found.compat_folder),
-                "libraries": _library_names(found.library_folder),
-            }
+    python = _python(path, storage, exists, asked.python, account)
+    environment = Environment(path, python.version, storage)
+    move = _move(environment, data, bool(asked.data_dir), drives) if exists else None
+    venv = _venv(environment, storage, exists, move, account)
+    toolkits, recipe = find_toolkits(Root(), []), venv.state.get("recipe")
+    if recipe and "torch" in venv.packages and "cuda" not in recipe:
+        recipe["cuda"] = _cuda_in_use(environment, venv.packages, [found.version for found in toolkits], l4t)
+    staging, builds = os.path.join(data, "staging", environment.name), os.path.join(data, "builds")
+    places = {"staging": staging, "builds": builds, "storage": move.to if move else storage}
+    places.update(apt_cache="/var/cache/apt/archives", system="/usr/local")
+    swap_path = asked.swap_path or drives.default_swap_path(data, bool(asked.data_dir))
+    return Survey(
+        user=asked.user,
+        data_dir=data,
+        staging=staging,
+        staged_bytes=bytes_under(staging),
+        python=python,
+        markers=python_view(python.executable, account)["markers"],
+        venv=venv,
+        toolkits={
+            found.version: FoundToolkit(found.nvcc, bool(found.compat_folder), _library_names(found.library_folder))
             for found in toolkits
         },
-        "tools": describe_tools(),
-        "builds": describe_builds(places["builds"]),
-        "magmas": installed_magmas(data),
-        "is_ubuntu_20_04": 'VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
-        "room": {name: drives.room_at(place) for name, place in places.items()},
-        "storage": drives.summary(_absolute(swap_path, account), has_swap),
-    }
+        tools=describe_tools(),
+        builds=describe_builds(builds),
+        magmas=installed_magmas(data),
+        is_ubuntu_20_04='VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
+        room={name: drives.room_at(place) for name, place in places.items()},
+        storage=drives.summary(_absolute(swap_path, account), asked.has_swap),
+    )
 
 
-def facts_and_survey(options: Dict[str, Any]) -> Dict[str, Any]:
+def survey(asked: Asked) -> Sight:
     facts = detect()
-    result = {"ansible_facts": {"jetson": facts}}
     try:
-        return {**result, "survey": _survey(facts["l4t"], **options) if facts["is_jetson"] else None}
+        return Sight({"jetson": facts}, _survey(facts["l4t"], asked) if facts["is_jetson"] else None, None)
     except Refusal as refusal:
-        return {**result, "failed": True, "msg": str(refusal)}
+        return Sight({"jetson": facts}, None, str(refusal))

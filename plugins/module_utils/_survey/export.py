@@ -5,12 +5,14 @@ import os
 import shutil
 import tempfile
 import time
-from typing import Any, Dict, List
+from typing import Any, Dict, List, NamedTuple
 
 from .._apt.export import export_packages
 from .._apt.offline import platform
-from .._environment.pip import Pip, take_secrets
+from .._environment.pip import Pip, Resolved, Resolving, take_secrets
 from .._install.target import Target
+from .._model.places import FileRef, Need
+from .._model.plan import Plan
 from .._process.account import Account
 from .._system.staging import Staging
 
@@ -18,38 +20,52 @@ _PARENT, _PREFIX = "/var/tmp", "edgeml-jetson-bundle-"
 _ABANDONED_SECONDS = 86400
 
 
-def describe(plan: Dict[str, Any]) -> Dict[str, Any]:
-    return {"asked": Target(plan).asked(), "platform": platform()}
+class Described(NamedTuple):
+    asked: Dict[str, List[str]]
+    platform: str
 
 
-def open_folder(plan: Dict[str, Any]) -> Dict[str, Any]:
+class Workplace(NamedTuple):
+    folder: str
+    need: Need
+
+
+class Gathered(NamedTuple):
+    folder: str
+    packages: List[Dict[str, Any]]  # As the bundle records them.
+    cautions: List[str]
+
+
+def describe(plan: Plan) -> Described:
+    return Described(Target(plan).asked(), platform())
+
+
+def open_folder(plan: Plan) -> Workplace:
     for old in glob.glob(f"{_PARENT}/{_PREFIX}*"):
         status = os.lstat(old)
         if status.st_uid == os.geteuid() and status.st_mtime < time.time() - _ABANDONED_SECONDS:
             shutil.rmtree(old, ignore_errors=True)
     staging = Staging(tempfile.mkdtemp(prefix=_PREFIX, dir=_PARENT))
     os.chmod(staging.folder, 0o755)
-    staged = staging.open(Account(plan["login"]), Account(plan["user"]))
-    return {"folder": staging.folder, "inbox": staging.inbox, "staged": staged}
+    staged = staging.open(Account(plan.login), Account(plan.user))
+    return Workplace(staging.folder, Need([], staging.inbox, staged))
 
 
-def resolve(plan: Dict[str, Any]) -> Dict[str, Any]:
+def resolve(plan: Plan, folder: str, pip_file: FileRef, order: Resolving) -> Resolved:
     """pip runs from its wheel, so no environment is made."""
-    target, staging, secrets = Target(plan), Staging(plan["staging"]), take_secrets(plan["secrets_file"])
-    pip = Pip(target.environment, target.account, staging.scratch, plan["python"]["executable"])
-    wheel, pair = staging.checked(plan["pip"]), target.own_versions()
-    return pip.resolve(plan["asked"], pair, staging.resolved, plan["locked"], secrets, plan["network"], wheel)
+    target, staging, secrets = Target(plan), Staging(folder), take_secrets(order.secrets_file)
+    pip = Pip(target.environment, target.account, staging.scratch, plan.place.python.executable)
+    return pip.resolve(order, secrets, target.own_versions(), staging.resolved, staging.checked(pip_file))
 
 
-def apt(plan: Dict[str, Any]) -> Dict[str, Any]:
-    folder = os.path.join(plan["staging"], "apt")
+def gather_apt(parent: str, names: List[str], optional: List[str], held: List[str]) -> Gathered:
+    """held has the hashes of the packages that the bundle has already."""
+    folder = os.path.join(parent, "apt")
     os.makedirs(folder)
     shutil.chown(folder, "_apt")  # apt downloads as this user.
     cautions: List[str] = []
-    packages = export_packages(plan["names"], plan["optional"], plan["held"], folder, cautions)
-    return {"folder": folder, "packages": packages, "cautions": cautions}
+    return Gathered(folder, export_packages(names, optional, held, folder, cautions), cautions)
 
 
-def close(plan: Dict[str, Any]) -> Dict[str, Any]:
-    Staging(plan["staging"]).close()
-    return {}
+def close(folder: str) -> None:
+    Staging(folder).close()

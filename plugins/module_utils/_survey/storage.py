@@ -6,12 +6,14 @@ from typing import Any, Dict, List, Optional
 from .._base.errors import Refusal
 from .._base.names import is_within
 from .._disks.converge import NO_DRIVE, describe, plan_volume
+from .._model.places import Room
 from .._process.account import Account
 from .._swap.converge import default_swap_path, swap_place
 from .._swap.scan import SwapFile, listed_swap_files, scan_swap
 from .._system.data_dir import data_dir_on, default_data_dir, is_open_to_all
 from .._system.filesystems import refuse_unmounted, room_at
 from .._system.unsafe_places import refuse_unsafe_data_dir, refuse_unsafe_environment
+from .model import Drives
 
 _DEEDS = {
     "format": "is blank, and is formatted and",
@@ -24,7 +26,7 @@ class Storage:
     def __init__(self, device: Optional[str], mount: str, erase: Optional[str]) -> None:
         self.mount = mount
         self.volume: Optional[Dict[str, Any]] = None
-        self.refusal: Optional[str] = None  # As data: it stops preflight, but not a role that needs no drive.
+        self.refusal: Optional[str] = None
         self.notes: List[str] = []
         self.data_dir: Optional[str] = None
         if device and os.geteuid() != 0:
@@ -76,23 +78,17 @@ class Storage:
     def default_swap_path(self, data_dir: str, is_named: bool) -> str:
         return default_swap_path(data_dir, is_named or bool(self.data_dir))
 
-    def room_at(self, path: str) -> Dict[str, Any]:
+    def room_at(self, path: str) -> Room:
         if self.volume and self.is_awaited(path):
             kind, free = self.volume["filesystem"], self.volume["free_bytes"]
-            return {"device": self.volume["device"], "mount": self.awaited, "kind": kind, "free": free}
+            return Room(self.volume["device"], self.volume["mount"], kind, free)
         return room_at(path)
 
-    def summary(self, swap_path: str, has_swap: bool) -> Dict[str, Any]:
+    def summary(self, swap_path: str, has_swap: bool) -> Drives:
         place = swap_place(swap_path)
         for path in [place, *listed_swap_files()] if has_swap else []:
             self.refuse_unmounted(path)
         swap = scan_swap(place) if os.geteuid() == 0 else None
         if swap and self.is_awaited(place):
             swap = swap._replace(file=SwapFile(place, "absent"), room=self.room_at(place))
-        return {
-            "awaited": self.awaited,
-            "refusal": self.refusal,
-            "notes": self.notes,
-            "swap_path": place,
-            "swap": swap,
-        }
+        return Drives(self.awaited, self.refusal, self.notes, place, swap)

@@ -74,12 +74,12 @@ class _Swapper:
         if plan.remakes and swap.file.state == "ours":
             swap_file.remove(path, changes)
         if plan.remakes and changes.begin(f"make {path} with {size_text(plan.size)}"):
-            if swap.room["kind"] != "ext4":
-                swap_file.try_out(path, swap.room["kind"])
-            swap_file.make(path, plan.size, swap.room["kind"])
+            if swap.room.kind != "ext4":
+                swap_file.try_out(path, str(swap.room.kind))
+            swap_file.make(path, plan.size, str(swap.room.kind))
         if (plan.remakes or not swap_file.is_active(path)) and changes.begin(f"switch on the swap in {path}"):
             swap_file.switch_on(path)
-        self._list(path, is_listed=True, is_on_drive=swap.room["mount"] != "/")
+        self._list(path, is_listed=True, is_on_drive=swap.room.mount != "/")
 
 
 def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> int:
@@ -93,7 +93,7 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
         swapper.retire([SwapFile(path, "ours" if os.path.exists(path) else "absent")])
         message = f"{problem} No file was left. Set jetson_swap_path to another filesystem, or jetson_swap_size to 0."
         if swap.file.state == "absent":
-            del changes.made[:], changes.diffs[:]  # All of it was taken back.
+            changes.made.clear()  # All of it was taken back.
         if not is_auto:
             raise Refusal(message) from None
         changes.warnings.append(message)
@@ -116,4 +116,4 @@ def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> Dict[s
             swap_file.close_to_others(place)
         if wish.disable_zram:
             disable_zram(changes)
-    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": changes.warnings}
+    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": list(changes.warnings)}

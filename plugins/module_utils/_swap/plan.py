@@ -30,10 +30,10 @@ class SwapPlan(NamedTuple):
 
 
 def cannot_swap(swap: Swap) -> Optional[str]:
-    kind = swap.room["kind"]
+    kind = swap.room.kind
     if swap.kernel_problem or (kind in LINUX_FILESYSTEMS and (kind != "btrfs" or swap.kernel_major >= 5)):
         return swap.kernel_problem
-    return f"the {kind} filesystem at {swap.room['mount']} cannot hold a swap file with this kernel"
+    return f"the {kind} filesystem at {swap.room.mount} cannot hold a swap file with this kernel"
 
 
 def refuse_crowding(leaving: Sequence[Area], areas: Sequence[Area], available: int, added: int = 0) -> None:
@@ -92,11 +92,11 @@ def _explicit(swap: Swap, size: int, reserve: int) -> SwapPlan:
         raise Refusal(
             f"There can be no swap at {path}: {problem}. Change jetson_swap_path, or set jetson_swap_size: 0."
         )
-    room = swap.room["free"] + _own_size(swap) - reserve
+    room = swap.room.free + _own_size(swap) - reserve
     if size > max(room, _own_size(swap)):
         beside = " beside what is to be installed" if reserve else ""
         raise Refusal(
-            f"A swap file of {size_text(size)} does not fit on {swap.room['mount']}, which has room for "
+            f"A swap file of {size_text(size)} does not fit on {swap.room.mount}, which has room for "
             f"{size_text(max(room, 0))}{beside}. Make jetson_swap_size smaller or auto, or free some space."
         )
     return _plan(swap, size)
@@ -115,8 +115,8 @@ def _auto(swap: Swap, wish: SwapWish) -> SwapPlan:
     if problem or cannot_swap(swap):
         return _as_is(swap, f"No swap file is set up at {swap.file.path}: {problem or cannot_swap(swap)}.")
 
-    size = min(wanted, max(swap.room["free"] + own - wish.reserve - HEADROOM, 0) // MIB * MIB)
-    if size < own + STEP and wish.reserve <= swap.room["free"]:
+    size = min(wanted, max(swap.room.free + own - wish.reserve - HEADROOM, 0) // MIB * MIB)
+    if size < own + STEP and wish.reserve <= swap.room.free:
         size = own
     elif size < min(STEP, wanted):
         size = 0
@@ -125,7 +125,7 @@ def _auto(swap: Swap, wish: SwapWish) -> SwapPlan:
     outcome = f"has {size_text(size)}" if size else "is left out"
     warning = (
         f"The swap file {swap.file.path} {outcome}, though {size_text(wanted)} would suit this board: "
-        f"{swap.room['mount']} has too little space. Free some, add a drive, or set jetson_swap_size."
+        f"{swap.room.mount} has too little space. Free some, add a drive, or set jetson_swap_size."
     )
     plan = _as_is(swap) if had and not (own or size) else _plan(swap, size)
     return plan._replace(is_short=True, warnings=[warning])

@@ -5,10 +5,11 @@ import errno
 import os
 import re
 import stat
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import List, NamedTuple, Optional
 
 from .._base.changes import read_text
 from .._base.guarded_paths import holding_file, refuse_planted_link
+from .._model.places import Room
 from .._system.filesystems import room_at
 from .._system.fstab import fields_of, read_fstab
 
@@ -42,15 +43,9 @@ class Swap(NamedTuple):
     areas: List[Area]
     memory: int
     available_memory: int
-    room: Dict[str, Any]
+    room: Room
     kernel_problem: Optional[str] = None
     kernel_major: int = 5
-
-    @staticmethod
-    def from_data(data: List[Any]) -> "Swap":
-        """After a trip through JSON, which makes lists of tuples."""
-        file, former, areas, *rest = data
-        return Swap(SwapFile(*file), [SwapFile(*each) for each in former], [Area(*each) for each in areas], *rest)
 
 
 def active_swap() -> List[Area]:
@@ -126,7 +121,7 @@ def our_swap_files() -> List[str]:
 def scan_swap(path: str) -> Swap:
     room = room_at(os.path.dirname(path))
     if os.path.isfile(path + UNFINISHED):
-        room["free"] += os.lstat(path + UNFINISHED).st_blocks * 512
+        room = room._replace(free=room.free + os.lstat(path + UNFINISHED).st_blocks * 512)
     return Swap(
         examine_file(path),
         [examine_file(other) for other in dict.fromkeys(listed_swap_files()) if other != path],

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from typing import Any, Dict, Optional
+from typing import List, Optional
 
 from .._base.changes import Changes, read_text
 from .._base.errors import Refusal
@@ -51,7 +51,8 @@ def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:
         run_tool("ldconfig")
 
 
-def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, changes: Changes) -> Dict[str, Any]:
+def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, changes: Changes) -> List[str]:
+    """Returns the groups that the user was added to."""
     toolkit = chosen_toolkit(version, changes.check_mode)
     if version and toolkit is None:
         raise Refusal(
@@ -67,4 +68,4 @@ def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, ch
     lacking = [group.gr_name for group in gpu_groups() if group.gr_gid not in account.groups]
     if lacking and changes.begin(f"add {user} to {' and '.join(lacking)}"):
         run_tool("usermod", "--append", "--groups", ",".join(lacking), "--", user)
-    return {"groups_added": lacking}
+    return lacking

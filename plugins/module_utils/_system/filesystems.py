@@ -1,12 +1,13 @@
 """What is mounted where, and how much room a path has."""
 
 import os
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import List, NamedTuple, Optional
 
 from .._base.changes import read_text
 from .._base.errors import Refusal
 from .._base.names import is_within
 from .._formats.wheel_size import BLOCK_BYTES
+from .._model.places import Room
 from .fstab import fields_of, read_fstab
 
 LINUX_FILESYSTEMS = ("ext4", "ext3", "ext2", "xfs", "btrfs", "f2fs")
@@ -56,18 +57,13 @@ def outlasts_a_reboot(path: str) -> bool:
     return mount is not None and mount.target in at_boot and mount.kind != "tmpfs" and not is_within(real, "/tmp")
 
 
-def room_at(path: str) -> Dict[str, Any]:
-    """The filesystem that holds this path, or will, and the bytes that an ordinary user may still write."""
+def room_at(path: str) -> Room:
+    """The filesystem that holds this path, or will."""
     folder = os.path.realpath(path)
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
     usage, device, mount = os.statvfs(folder), os.stat(folder).st_dev, mount_holding(folder)
-    return {
-        "device": device,
-        "mount": mount.target if mount else "/",
-        "kind": mount.kind if mount else None,
-        "free": usage.f_bavail * usage.f_frsize,
-    }
+    return Room(device, mount.target if mount else "/", mount.kind if mount else None, usage.f_bavail * usage.f_frsize)
 
 
 def bytes_under(folder: str) -> int:

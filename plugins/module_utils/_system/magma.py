@@ -3,13 +3,15 @@
 import contextlib
 import os
 import re
-from typing import Any, Dict, List, Optional
+from typing import List, Optional
 
 from .._base.changes import Changes
 from .._base.errors import Refusal
 from .._base.guarded_paths import exposed_at, holding_folder, make_link, remove_entry
 from .._formats.archives import members, unpack_tree
 from .._formats.wheel_size import megabytes
+from .._model.places import Need
+from .._model.plan import Magma
 from .._process.account import Account
 from .data_dir import DEFAULT_DATA_DIR
 from .filesystems import refuse_unmounted, room_at
@@ -53,9 +55,9 @@ def _link(folder: str, changes: Changes) -> None:
 
 def _unpack(archive: str, folder: str) -> None:
     needed, room = sum(member.size for member in members(archive)), room_at(folder)
-    if needed > room["free"]:
+    if needed > room.free:
         raise Refusal(
-            f"Too little space on {room['mount']}: MAGMA needs {megabytes(needed)} and {megabytes(room['free'])} is "
+            f"Too little space on {room.mount}: MAGMA needs {megabytes(needed)} and {megabytes(room.free)} is "
             "free. Free some space, or set jetson_data_dir to a folder that only root can write, on a larger drive."
         )
     with holding_folder(os.path.dirname(folder), create=True) as home:
@@ -73,19 +75,19 @@ def _remove_others(home: str, folder: str, changes: Changes) -> None:
                 remove_entry(parent, name)
 
 
-def converge_magma(wanted: Dict[str, Any], is_sent: bool, changes: Changes) -> Dict[str, Any]:
+def converge_magma(wanted: Magma, is_sent: bool, changes: Changes) -> Optional[Need]:
     """Where the archive is needed and not yet sent, this only says where to send it."""
-    name, data_dir = os.path.basename(wanted["folder"]), wanted["data_dir"]
+    name, data_dir = os.path.basename(wanted.folder), wanted.data_dir
     folder, staging = os.path.join(magma_home(data_dir), name), Staging(os.path.join(data_dir, "staging", "magma"))
     if name not in installed_magmas(data_dir) and changes.begin(f"install MAGMA in {folder}"):
         refuse_unmounted(data_dir)
         if not is_sent:
-            login = Account(wanted["login"])
-            return {"pending": True, "inbox": staging.inbox, "staged": staging.open(login, login)}
-        with staging.for_root(wanted["file"]) as archive:
+            login = Account(wanted.login)
+            return Need([wanted.file], staging.inbox, staging.open(login, login))
+        with staging.for_root(wanted.file) as archive:
             _unpack(archive, folder)
         staging.close()
     _link(folder, changes)
     for home in dict.fromkeys([os.path.dirname(folder), os.path.join(data_dir, "magma")]):
         _remove_others(home, folder, changes)
-    return {"pending": False}
+    return None

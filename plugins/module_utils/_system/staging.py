@@ -8,7 +8,7 @@ import shutil
 import stat
 import tempfile
 import zipfile
-from typing import Any, Dict, Iterator, Sequence
+from typing import Dict, Iterator, Sequence
 
 from .._base.errors import Refusal
 from .._base.guarded_paths import (
@@ -23,6 +23,7 @@ from .._base.guarded_paths import (
 )
 from .._base.hashes import file_sha256
 from .._formats.wheel_size import installed_bytes, megabytes
+from .._model.places import FileRef
 from .._process.account import Account
 from .filesystems import room_at
 
@@ -97,29 +98,29 @@ class Staging:
             _make(folder.entry(_SCRATCH), 0o755, user)
             return {entry.name: file_sha256(entry.path) for entry in os.scandir(folder.entry(_CHECKED))}
 
-    def checked(self, file: Dict[str, Any]) -> str:
+    def checked(self, file: FileRef) -> str:
         """The path of a file that was resolved here or sent here, once its hash is right. Only the user may use it."""
-        name = file["filename"]
+        name = file.filename
         with holding_folder(self.folder) as folder:
             self._refuse_if_taken(folder)
             for arrived in glob.glob(folder.entry(f"{_INBOX}/*/{glob.escape(name)}")):
                 _take_in(arrived, folder)
         for path in (os.path.join(self.resolved, name), os.path.join(self.folder, _CHECKED, name)):
             with contextlib.suppress(FileNotFoundError), holding_file(path) as held:
-                if file_sha256(held) == file["sha256"]:
+                if file_sha256(held) == file.sha256:
                     return path
         raise _damaged(name)
 
     @contextlib.contextmanager
-    def for_root(self, file: Dict[str, Any]) -> Iterator[str]:
+    def for_root(self, file: FileRef) -> Iterator[str]:
         """A copy that has no name, so that nobody can swap it or write to it once its hash is known."""
         with holding_file(self.checked(file)) as sent, holding_folder(self.folder) as folder:
             self._refuse_if_taken(folder)
             with tempfile.TemporaryFile(dir=folder.held) as copy, open(sent, "rb") as original:
                 shutil.copyfileobj(original, copy)
                 copy.flush()
-                if file_sha256(by_descriptor(copy.fileno())) != file["sha256"]:
-                    raise _damaged(file["filename"])
+                if file_sha256(by_descriptor(copy.fileno())) != file.sha256:
+                    raise _damaged(file.filename)
                 yield by_descriptor(copy.fileno())
 
     def close(self) -> None:
@@ -137,8 +138,8 @@ def refuse_without_room(wheels: Sequence[str], folder: str) -> None:
         with holding_file(path) as held, zipfile.ZipFile(held) as wheel:
             needed += installed_bytes(wheel)
     room = room_at(folder)
-    if needed > room["free"]:
+    if needed > room.free:
         raise Refusal(
-            f"Too little space on {room['mount']}: the packages need {megabytes(needed)} and {megabytes(room['free'])} "
+            f"Too little space on {room.mount}: the packages need {megabytes(needed)} and {megabytes(room.free)} "
             "is free. None was installed. Free some space, or set jetson_data_dir to a larger drive."
         )

@@ -1,83 +1,70 @@
-"""What the action plugins share."""
+"""What the action plugins share. It is the Board that the drivers are given."""
 
-import contextlib
-import json
+import copy
+import posixpath
 import re
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ansible import constants
 from ansible.errors import AnsibleError
-from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ...module_utils._base.addresses import without_secrets
-from ...module_utils._base.errors import Refusal, last_lines
-from ...module_utils._process.turn import REQUEST_VARIABLE
+from ...module_utils._base.errors import Refusal
 from .._catalog import private_python, values
 from .._catalog.files import File
 from .._catalog.values import plain
 from .._report.files import DEFAULT_FOLDER, report_folder
 from .._report.table import printable
-from .._run.turns import Turns
-from .._run.writer import Writer
+from .._run import record
+from .._run.record import Record
 from .._settings.names import name_warnings
-from .._settings.read import DEFAULTS, Settings, read_settings
+from .._settings.read import read_settings
+from .._settings.variables import DEFAULTS, Settings
 from .._store.store import digest_of
 from .._verdict.findings import Finding
-from . import board_python
+from . import board_python, carrier
+from .calls import CallingAction, run_folder
 
 # As ssh says it, and then as a local connection does.
 _BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password|sudo: a password is required|Duplicate become password")
 _PASSWORD_HINT = "Give the sudo password with -K, or in ansible_become_password where boards have different ones."
-# Any module that is not named here is taken to change the board.
-_LOOKING = ("_look", "_torch_probe")
-_INDIFFERENT = ("jetson_facts", "_export")  # Another run does not disturb these, nor they it.
 
 
-def failure_reason(module: str, answer: Mapping[str, Any]) -> str:
-    """Never empty. Without pipelining a module has a terminal, and its last words arrive as its output."""
-    printed = [last_lines(str(answer.get(key) or "")) for key in ("module_stdout", "module_stderr")]
-    said = "\n".join(filter(None, [str(answer.get("msg") or "").strip(), *printed]))
-    status = f" with status {answer['rc']}" if answer.get("rc") else ""
-    return (
-        said
-        or last_lines(str(answer.get("exception") or ""))
-        or f"The module {module} ended{status} and said nothing. Check the board's memory, and run again."
-    )
-
-
-class BoardAction(ActionBase):
-    """The actions hand their work on in the registered variable __jetson."""
-
-    _turn_request: Mapping[str, Any] | None = None
-
-    def act(self) -> dict[str, Any]:
+class BoardAction(CallingAction):
+    def act(self) -> Mapping[str, Any] | None:
+        """What it returns is added to the task's result."""
         raise NotImplementedError
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        self.variables = task_vars or {}
-        self.board = str(self.variables["inventory_hostname"])
-        self.result: dict[str, Any] = {"changed": False}
-        self.is_our_play = "__jetson_summary" in self.variables
+        self.variables, self.result = task_vars or {}, {"changed": False}
+        self.name, self.playbook = plain(
+            [self.variables["inventory_hostname"], self.variables.get("__jetson_playbook")]
+        )
+        self.record: Record = record.load(run_folder(), self.name)
         try:
             self._act_or_fail()
             if self.result.get("failed"):
+                self.record.planning = None  # A play that goes on must look again.
                 self.release_board()
         except Exception:
+            self.record.planning = None
             self.turns.release(is_reachable=False)
             raise
         finally:
+            record.save(run_folder(), self.name, self.record)
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result
 
     def _act_or_fail(self) -> None:
         try:
             self._warn_of_misspellings()
-            self.result.update(self.act())
+            answer = self.act()
+            self.result.update(answer or {})
         except Refusal as refusal:
             self._fail(str(refusal))
         except OSError as error:
@@ -96,9 +83,9 @@ class BoardAction(ActionBase):
     def _fail(self, reason: str) -> None:
         if _BAD_PASSWORD.search(reason):
             reason = f"{reason.strip()}\n{_PASSWORD_HINT}"
-        facts = self.registered("__jetson").get("knowledge", {}).get("facts")
+        facts = self.record.planning.knowledge.facts if self.record.planning else None
         causes = Finding("", "failed", reason).explained(facts)["causes"]
-        self.result.update(failed=True, msg=printable(f"{self.board}: {without_secrets(reason)}"), causes=causes)
+        self.result.update(failed=True, msg=printable(f"{self.name}: {without_secrets(reason)}"), causes=causes)
 
     def registered(self, name: str) -> dict[str, Any]:
         return dict(plain(self.variables.get(name) or {}))
@@ -106,76 +93,55 @@ class BoardAction(ActionBase):
     def _search_folders(self) -> list[str]:
         return [str(self.variables[name]) for name in ("inventory_dir", "playbook_dir") if self.variables.get(name)]
 
-    def read_settings(self) -> tuple[Settings, str]:
-        """The settings, and a key that changes with any of them."""
-        given = {name: self.variables.get(name, default) for name, default in DEFAULTS.items()}
-        given = plain(self._templar.template(given))
-        return read_settings(given, self._search_folders()), digest_of(repr(given))
+    def given(self, name: str) -> Any:
+        """A variable that is not among the settings."""
+        return plain(self._templar.template(self.variables.get(name)))
 
     @cached_property
-    def turns(self) -> Turns:
-        run_folder = constants.DEFAULT_LOCAL_TMP  # type: ignore[attr-defined]
-        play = self._task.get_play()._uuid
-        writer = Writer(run_folder, str(play), str(self._task.delegate_to or self.board))
-        return Turns(writer, self._ask_for_turn, self.say, self.warn)
+    def _given(self) -> dict[str, Any]:
+        return dict(
+            plain(self._templar.template({name: self.variables.get(name, usual) for name, usual in DEFAULTS.items()}))
+        )
 
-    def _ask_for_turn(self, request: Mapping[str, Any] | None) -> dict[str, Any]:
-        answer = self.call_module("_turn", {}, request)
-        if answer.get("failed") and "turn" not in answer:
-            raise Refusal(failure_reason("_turn", answer))
-        return answer
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self._given, self._search_folders())
 
-    def release_board(self) -> None:
-        """If the board cannot be told, the turn lapses by itself."""
-        with contextlib.suppress(AnsibleError, Refusal):
-            self.turns.release()
+    @property
+    def settings_key(self) -> str:
+        return digest_of(repr(self._given))
 
-    def _compute_environment_string(self, *arguments: Any, **options: Any) -> str:
-        """The request travels beside a module's options, so that it is no part of any module's interface."""
-        usual = super()._compute_environment_string(*arguments, **options)  # type: ignore[no-untyped-call]
-        if self._turn_request is None:
-            return str(usual)
-        request = {REQUEST_VARIABLE: json.dumps(self._turn_request).encode().hex()}
-        return f"{self._connection._shell.env_prefix(**request)} {usual}"
+    @property
+    def run_id(self) -> str:
+        return digest_of(run_folder())[:16]
 
-    def call_module(
-        self, name: str, arguments: dict[str, Any], request: Mapping[str, Any] | None, wrap_async: bool = False
-    ) -> dict[str, Any]:
-        self._turn_request = request
-        try:
-            answer = self._execute_module(
-                f"edgeml.jetson.{name}", module_args=dict(arguments), task_vars=self.variables, wrap_async=wrap_async
-            )
-        finally:
-            self._turn_request = None
-        return {**answer, "turn": plain(answer["turn"])} if "turn" in answer else answer
+    @property
+    def is_privileged(self) -> bool:
+        return self._connection.become is not None
 
-    def _call_in_turn(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        call, step = partial(self.call_module, name, arguments), arguments.get("step")
-        if name in _INDIFFERENT:
-            return call(None)
-        is_dry = self._task.check_mode or self.variables.get("__jetson_summary") == "plan"
-        if is_dry:
-            return self.turns.look(call) if step == "examine" else self.turns.preview(call)
-        if name in _LOOKING and not self.turns.writer.holds:
-            return self.turns.look(call, plans=step == "survey")
-        return self.turns.change(call)  # A run that has the board renews its hold even as it looks.
+    def records(self, of_whole_play: bool = False) -> Mapping[str, Record]:
+        names = plain(self.variables["ansible_play_hosts_all" if of_whole_play else "ansible_play_batch"])
+        return {name: record.load(run_folder(), name) for name in names}
 
-    def run_module(self, name: str, **arguments: Any) -> dict[str, Any]:
-        answer = self._call_in_turn(name, arguments)
-        self.result["changed"] |= bool(answer.get("changed"))
-        for key in ("diff", "changes", "warnings"):
-            if answer.get(key):
-                self.result.setdefault(key, []).extend(answer[key])
-        if answer.get("ansible_facts"):
-            self.result.setdefault("ansible_facts", {}).update(answer["ansible_facts"])
-        if answer.get("failed"):
-            raise Refusal(failure_reason(name, answer))
-        return {key: plain(value) for key, value in answer.items() if key != "invocation"}
+    def sender(self) -> Callable[[Path, str], None]:
+        # The connection keeps the state of a call on itself, and a file may be under way while a module runs.
+        return partial(carrier.put, copy.copy(self._connection))
+
+    def fetch(self, remote: str, local: Path) -> None:
+        carrier.fetch(self._connection, remote, local)
+
+    def hand_over(self, name: str, text: str) -> str:
+        remote: str = posixpath.join(self._connection._shell.tmpdir or self._make_tmp_path(), name)
+        with tempfile.TemporaryDirectory() as here:
+            Path(here, name).write_text(text, encoding="utf-8")
+            carrier.put(self._connection, Path(here, name), remote)
+        return remote
 
     def python_archive(self) -> File:
-        given = plain(self._templar.template(self.variables.get(private_python.VARIABLE)))
-        return private_python.chosen_archive(given, self._search_folders())
+        return private_python.chosen_archive(self.given(private_python.VARIABLE), self._search_folders())
+
+    def oldest_python(self) -> str:
+        return board_python.oldest_python()
 
     def board_python(self) -> dict[str, Any]:
         """What the run's one probe found. Only a play that logs in as another user needs another."""
@@ -183,7 +149,7 @@ class BoardAction(ActionBase):
         found = self.registered(board_python.REGISTERED).get("found", {})
         if found.get("route") != route:
             archive = self.python_archive()  # One that travelled in a bundle is known by its pin alone.
-            sha256 = archive.sha256 or self.read_settings()[0].store().known_hash(archive)
+            sha256 = archive.sha256 or self.settings.store().known_hash(archive)
             found = board_python.probe(self, self.variables, sha256)
         return {**found, "route": route}
 
@@ -191,13 +157,8 @@ class BoardAction(ActionBase):
         return str(self.board_python()["login"])
 
     def report_folder(self) -> Path:
-        named = values.any_path(
-            "jetson_report_dir", self._templar.template(self.variables.get("jetson_report_dir") or "")
-        )
+        named = values.any_path("jetson_report_dir", self.given("jetson_report_dir") or "")
         return report_folder(named or DEFAULT_FOLDER, plain(self.variables.get("ansible_inventory_sources") or []))
 
-    def say(self, text: str) -> None:
-        Display().display(printable(f"{self.board}: {text}"))
-
-    def warn(self, text: str) -> None:
-        Display().warning(printable(f"{self.board}: {text}"))
+    def report(self, **entries: Any) -> None:
+        self.result.setdefault("jetson_report", {}).update(entries)

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from ...module_utils._process.turn import CHANGE
-from .action import BoardAction, failure_reason
+from .action import BoardAction
+from .calls import failure_reason
 
 
 class ModuleAction(BoardAction):
@@ -15,7 +16,7 @@ class ModuleAction(BoardAction):
 
     def act(self) -> dict[str, Any]:
         call = partial(self.call_module, self.module, dict(self._task.args))
-        stands_alone = not self.registered("__jetson")
+        stands_alone = self.record.planning is None
         if self._task.check_mode:
             answer = self.turns.preview(call)
         elif self._task.async_val and not self._connection.has_native_async:

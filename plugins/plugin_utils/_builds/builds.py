@@ -10,11 +10,12 @@ from packaging.specifiers import SpecifierSet
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading, numbers
 from ...module_utils._facts.l4t import stock_of
+from ...module_utils._survey.model import Survey
 from .._catalog.entries import Entry, Wheel
 from .._catalog.files import File
 from .._catalog.wheel_names import WheelName
-from .._settings.read import Settings
 from .._settings.sources import Extension
+from .._settings.variables import Settings
 from .._store.store import digest_of
 from .extension import extension_recipe
 from .magma import magma_recipe
@@ -67,7 +68,7 @@ class Build:
 
 
 class Builds:
-    def __init__(self, settings: Settings, facts: Mapping[str, Any], survey: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Settings, facts: Mapping[str, Any], survey: Survey) -> None:
         self.settings, self.facts, self.survey = settings, facts, survey
         self.stock = stock_of(facts["l4t"])
         self.local_hashes: dict[str, str | None] = {}  # Of the sources that are on the controller, by origin.
@@ -89,14 +90,14 @@ class Builds:
         raise Refusal(f"A build needs {wanted}. Name one with jetson_cuda_version.")
 
     def _platform(self, toolkit: str) -> Platform:
-        facts, python = self.facts, self.survey["python"]
+        facts, python = self.facts, self.survey.python
         if not facts["gpu"]["compute_capability"]:
             raise Refusal("This board's GPU is unknown, so nothing can be compiled for it. Give prebuilt wheels.")
         return Platform(
             machine=facts["machine"],
             l4t=leading(facts["l4t"] or "", 2),
-            glibc=python["glibc"],
-            python=leading(python["version"], 2),
+            glibc=python.glibc,
+            python=leading(python.version, 2),
             cuda=toolkit,
             capability=facts["gpu"]["compute_capability"],
         )
@@ -120,8 +121,8 @@ class Builds:
     def torch_entry(self, usual: str | None, compiled: str | None) -> Entry:
         """A torch that is yet to be compiled, in the shape of the map's. compiled is the release that we built here."""
         platform = self._platform(self.toolkit_for(None))
-        proven = compiled if self.survey["venv"]["state"].get("recipe", {}).get("cuda") == platform.cuda else None
-        release = torch_release(self.settings.version, compiled or usual, platform, self.survey["tools"]["gcc"], proven)
+        proven = compiled if self.survey.venv.state.get("recipe", {}).get("cuda") == platform.cuda else None
+        release = torch_release(self.settings.version, compiled or usual, platform, self.survey.tools.gcc, proven)
         magma = self.magma(release, platform.cuda) if self.settings.magma else None
         build = self._add("torch", torch_recipe(release, platform, bool(magma)), platform, magma=magma)
         tag = tag_for(release)

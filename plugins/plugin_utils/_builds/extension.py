@@ -4,7 +4,7 @@ import posixpath
 
 from ...module_utils._base.units import GIB
 from .._settings.sources import Extension
-from .recipe import BUILD_WHEEL, Recipe, Step
+from .recipe import BUILD_WHEEL, Command, Recipe
 
 # Isolated, it would be compiled against a torch from the index. Without --use-pep517, a failure deletes the objects.
 _PIP_WHEEL = "python -m pip wheel --verbose --no-deps --no-index --no-build-isolation --use-pep517 --no-cache-dir"
@@ -19,7 +19,7 @@ def extension_recipe(extension: Extension) -> Recipe:
         name=extension.name,
         tag=extension.source.tag,
         source=extension.source,
-        steps=[Step("Compile", argv, posixpath.join("source", extension.subdirectory), options)],
+        steps=[Command("Compile", argv, posixpath.join("source", extension.subdirectory), options)],
         disk_bytes=1_000_000_000,
         job_bytes=3 * GIB,
         least_memory_bytes=3 * GIB,

@@ -5,7 +5,7 @@ from ...module_utils._base.versions import numbers
 from ...module_utils._formats.edits import Edit
 from .._catalog.files import File
 from .needs import GB, maths_packages, nvcc_obstacle
-from .recipe import Platform, Recipe, Step
+from .recipe import Command, Platform, Recipe
 
 # The release archives, which unlike the git tags hold the generated sources of all four precisions.
 _SHA256 = {
@@ -78,7 +78,7 @@ int main() {
     return magma_init() || magma_dmfree(&matrix, nullptr) || magma_finalize();
 }
 """
-_LINK = Step(
+_LINK = Command(
     "Link a program against MAGMA",
     [
         *("{cuda}/bin/nvcc", "-std=c++14", "program.cpp", "-o", "program", "-Iout/include", "-Lout/lib"),
@@ -88,13 +88,13 @@ _LINK = Step(
 )
 # Its install target wants Fortran modules.
 _MAKEFILE_STEPS = [
-    Step("Configure MAGMA", ["cp", "-p", "../make.inc", "make.inc"]),
-    Step("Compile MAGMA", ["make", "-j{jobs}", "shared", "sparse-shared"]),
-    Step("Collect MAGMA's libraries and headers", ["sh", "../install.sh"]),
+    Command("Configure MAGMA", ["cp", "-p", "../make.inc", "make.inc"]),
+    Command("Compile MAGMA", ["make", "-j{jobs}", "shared", "sparse-shared"]),
+    Command("Collect MAGMA's libraries and headers", ["sh", "../install.sh"]),
 ]
 
 
-def _cmake_steps(version: str, platform: Platform) -> list[Step]:
+def _cmake_steps(version: str, platform: Platform) -> list[Command]:
     options = {
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_INSTALL_PREFIX": "{work}/out",
@@ -114,11 +114,11 @@ def _cmake_steps(version: str, platform: Platform) -> list[Step]:
         options["CMAKE_CXX_STANDARD"] = "17"
     defined = [f"-D{name}={value}" for name, value in options.items()]
     return [
-        Step("Configure MAGMA", ["cmake", "-S", "source", "-B", "objects", "-G", "Unix Makefiles", *defined], "."),
-        Step("Compile MAGMA", ["make", "-C", "objects", "-j{jobs}", "magma", "magma_sparse"], "."),
+        Command("Configure MAGMA", ["cmake", "-S", "source", "-B", "objects", "-G", "Unix Makefiles", *defined], "."),
+        Command("Compile MAGMA", ["make", "-C", "objects", "-j{jobs}", "magma", "magma_sparse"], "."),
         # The install target would first compile every test program.
-        Step("Collect MAGMA's libraries and headers", ["cmake", "-P", "objects/cmake_install.cmake"], "."),
-        Step("Drop the file that names the build's folder", ["rm", "-rf", "out/lib/pkgconfig"], "."),
+        Command("Collect MAGMA's libraries and headers", ["cmake", "-P", "objects/cmake_install.cmake"], "."),
+        Command("Drop the file that names the build's folder", ["rm", "-rf", "out/lib/pkgconfig"], "."),
     ]
 
 

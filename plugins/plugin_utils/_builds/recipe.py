@@ -1,4 +1,4 @@
-"""What a recipe is. The recipes themselves are in the _recipe_* files.
+"""What a recipe is. The recipes themselves are the files beside this one, named for what they build.
 
 A build has a folder of its own on the board, with the edited source in source/. It leaves its result in out/: one
 wheel, or lib/ and include/. Its PATH starts with a private virtual environment and the toolkit's bin, and it has
@@ -31,7 +31,7 @@ class Platform(NamedTuple):
         return f"sm_{self.capability.replace('.', '')}"
 
 
-class Step(NamedTuple):
+class Command(NamedTuple):
     """After a reboot or a lack of memory every step runs again, so each must keep what it has already done."""
 
     title: str
@@ -50,7 +50,7 @@ class Recipe:
     name: str
     tag: str | None
     source: File
-    steps: Sequence[Step]
+    steps: Sequence[Command]
     disk_bytes: int  # The source and everything compiled from it.
     job_bytes: int  # The memory that one compiler job may take.
     least_memory_bytes: int  # Memory and swap together, with one job.

@@ -9,7 +9,7 @@ from ...module_utils._base.versions import leading, numbers
 from ...module_utils._formats.edits import Edit
 from .._catalog.files import File
 from .needs import GB, maths_packages, nvcc_obstacle
-from .recipe import BUILD_WHEEL, Platform, Recipe, Sign, Step
+from .recipe import BUILD_WHEEL, Command, Platform, Recipe, Sign
 
 
 class _Series(NamedTuple):
@@ -194,9 +194,9 @@ def _packages(release: str, platform: Platform) -> list[str]:
 def torch_recipe(release: str, platform: Platform, with_magma: bool) -> Recipe:
     """release is one that torch_release gave."""
     series, tag, is_1_x = _SERIES[leading(release, 2)], f"v{release}", numbers(release) < (2,)
-    steps = [Step("Compile PyTorch", BUILD_WHEEL)]
+    steps = [Command("Compile PyTorch", BUILD_WHEEL)]
     if leading(release, 2) == "2.7":  # It clones NCCL unless the folder exists, even with USE_NCCL=0.
-        steps.insert(0, Step("Keep NCCL from being downloaded", ["mkdir", "-p", "third_party/nccl"]))
+        steps.insert(0, Command("Keep NCCL from being downloaded", ["mkdir", "-p", "third_party/nccl"]))
     bad_signs, good_signs = _signs(with_magma)
     profiler = [f"cuda-cupti-{platform.cuda.replace('.', '-')}"]
     return Recipe(

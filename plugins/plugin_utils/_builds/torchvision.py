@@ -9,7 +9,7 @@ import yaml
 from ...module_utils._base.units import GIB
 from ...module_utils._base.versions import leading, numbers
 from .._catalog.files import File
-from .recipe import BUILD_WHEEL, Platform, Recipe, Step
+from .recipe import BUILD_WHEEL, Command, Platform, Recipe
 
 # The packages of the libraries themselves have other names in each Ubuntu release.
 _IMAGE_LIBRARIES = ("libjpeg-dev", "libpng-dev", "zlib1g-dev")
@@ -44,7 +44,7 @@ def torchvision_recipe(tag: str, platform: Platform) -> Recipe:
         name="torchvision",
         tag=tag,
         source=File(f"torchvision-{version}.tar.gz", (address,), sha256),
-        steps=[Step("Compile", BUILD_WHEEL)],
+        steps=[Command("Compile", BUILD_WHEEL)],
         disk_bytes=600_000_000,
         job_bytes=2 * GIB,
         least_memory_bytes=3 * GIB,

@@ -1,51 +1,57 @@
 """The part of a board's plan that holds even where no torch can be planned."""
 
-from typing import Any
-
 from ...module_utils._base.versions import leading, numbers
+from ...module_utils._model.places import Place
+from ...module_utils._model.plan import NO_CONTENTS, Options, Plan, SwapWanted, Volume
 from .._catalog.requirements import is_for_other_boards
-from .._settings.read import Settings
+from .._settings.variables import Settings
 from .cuda import plan_cuda
 from .knowledge import Knowledge
 
 
-def is_system_python(knowledge: Knowledge) -> bool:
-    return leading(knowledge.survey["python"]["version"], 2) == leading(knowledge.facts["python"]["version"] or "", 2)
+def volume_of(settings: Settings) -> Volume:
+    return Volume(settings.nvme_device, settings.nvme_mount, settings.nvme_erase)
 
 
-def board_plan(settings: Settings, knowledge: Knowledge) -> dict[str, Any]:
+def _swap(settings: Settings, knowledge: Knowledge) -> SwapWanted:
+    drives = knowledge.survey.storage
+    awaited_room = drives.swap.room if drives.swap and drives.swap.room.mount == drives.awaited else None
+    return SwapWanted(settings.swap_size, drives.swap_path, settings.zram == "disable", awaited_room)
+
+
+def _place(knowledge: Knowledge) -> Place:
+    survey, venv = knowledge.survey, knowledge.survey.venv
+    is_system_python = leading(survey.python.version, 2) == leading(knowledge.facts["python"]["version"] or "", 2)
+    return Place(venv.path, venv.storage, venv.exists, venv.move, survey.staging, survey.python, is_system_python)
+
+
+def _options(settings: Settings, knowledge: Knowledge) -> Options:
+    facts = knowledge.facts
+    has_faulty_openblas = numbers(facts["l4t"] or "")[:1] in ((34,), (35,)) or knowledge.survey.is_ubuntu_20_04
+    core = "CORTEXA57" if has_faulty_openblas else None
+    return Options(settings.activate, settings.jupyter, settings.replace_in_use, core, facts["tensorrt"])
+
+
+def board_plan(settings: Settings, knowledge: Knowledge) -> Plan:
     facts, survey = knowledge.facts, knowledge.survey
-    faulty_openblas = numbers(facts["l4t"] or "")[:1] in ((34,), (35,)) or survey["is_ubuntu_20_04"]
-    lines = [*settings.packages, *(["ipykernel"] if settings.jupyter else [])]
-    for_others = [line for line in lines if is_for_other_boards(line, survey["markers"])]
-    return {
-        "user": survey["user"],
-        "login": knowledge.login,
-        "venv": {key: survey["venv"][key] for key in ("path", "storage", "exists", "move", "is_unsettled")},
-        "nvme": settings.nvme,
-        "awaited_mount": survey["storage"]["awaited"],
-        "swap": {
-            "size": "auto" if settings.swap_size is None else f"{settings.swap_size}B",
-            "path": survey["storage"]["swap_path"],
-            "zram": settings.zram,
-            "build": False,  # Until preflight elects this board to compile torch.
-        },
-        "staging": survey["staging"],
-        "python": {key: survey["python"][key] for key in ("executable", "base_executable", "version", "glibc")},
-        "is_system_python": is_system_python(knowledge),
-        "capability": facts["gpu"]["compute_capability"],
-        "tensorrt": facts["tensorrt"],
-        "cuda": plan_cuda(None, None, settings.cuda_version, facts, survey["toolkits"]),
-        "openblas_core": "CORTEXA57" if faulty_openblas else None,
-        "activate": settings.activate,
-        "jupyter": settings.jupyter,
-        "requirements": [line for line in lines if line not in for_others],
-        "for_other_boards": for_others,
-        "apt_lock_timeout": settings.apt_lock_timeout,
-        "l4t_hold": settings.l4t_hold,
-        "replace_in_use": settings.replace_in_use,
-        "is_for_a_build": False,
-        "borrows": None,
-        "undo": None,  # What the restore point needs to know, once a change is certain.
-        "skipped_defaults": survey.get("skipped_defaults"),  # A list where the dependencies were resolved without them.
-    }
+    for_others = [line for line in settings.requirements if is_for_other_boards(line, survey.markers)]
+    return Plan(
+        user=survey.user,
+        login=knowledge.login,
+        capability=facts["gpu"]["compute_capability"],
+        has_gpu=facts["gpu"]["source"] == "driver",
+        apt_lock_timeout=settings.apt_lock_timeout,
+        l4t_hold=settings.l4t_hold,
+        nvme=volume_of(settings),
+        awaited_mount=survey.storage.awaited,
+        swap=_swap(settings, knowledge),
+        cuda=plan_cuda(None, None, settings.cuda_version, facts, survey.toolkits),
+        magma=None,
+        place=_place(knowledge),
+        options=_options(settings, knowledge),
+        pytorch=NO_CONTENTS,
+        requirements=[line for line in settings.requirements if line not in for_others],
+        for_other_boards=for_others,
+        skipped_defaults=knowledge.skipped_defaults,
+        builds=[],
+    )

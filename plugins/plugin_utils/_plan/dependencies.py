@@ -9,6 +9,10 @@ from typing import Any
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading
 from ...module_utils._formats.distributions import parse_metadata, wheel_identity
+from ...module_utils._install.converge import Lack
+from ...module_utils._install.gaps import Inventory, Shortfall
+from ...module_utils._model.places import FileRef
+from ...module_utils._model.plan import Plan
 from .._catalog.requirements import Conflict, Packages, Selection, applying, conflicts, is_met
 from .._store.records import Files
 from .._store.store import Store
@@ -16,16 +20,14 @@ from .._store.store import Store
 _MOST_NAMED = 5
 
 
-def dependency_kind(plan: Mapping[str, Any], facts: Mapping[str, Any], asked: Mapping[str, Any]) -> list[Any]:
+def dependency_kind(plan: Plan, facts: Mapping[str, Any], asked: Mapping[str, list[str]]) -> list[Any]:
     """asked holds the requirements and constraints, which the board works out."""
-    board = [facts["machine"], facts["l4t"], plan["cuda"]["version"], plan["capability"]]
-    return [*board, leading(plan["python"]["version"], 2), plan["python"]["glibc"], asked]
+    board = [facts["machine"], facts["l4t"], plan.cuda.version, plan.capability]
+    return [*board, leading(plan.place.python.version, 2), plan.place.python.glibc, asked]
 
 
-def defaults_in(described: Mapping[str, Any]) -> list[str]:
-    return [
-        line for key, lines in described["asked"].items() for line in lines if line not in described["essentials"][key]
-    ]
+def defaults_in(shortfall: Shortfall) -> list[str]:
+    return [line for key, lines in shortfall.asked.items() for line in lines if line not in shortfall.essentials[key]]
 
 
 def unmet_by(files: Files, lines: Sequence[str]) -> list[str]:
@@ -50,36 +52,32 @@ def conflict_text(found: Sequence[Conflict], venv: str) -> tuple[str, str]:
     return "; ".join(map(str, found[:_MOST_NAMED])) + more, command
 
 
-def _planned(plan: Mapping[str, Any]) -> Packages:
+def _planned(plan: Plan) -> Packages:
     """What the pair and the extensions need is among the requirements already."""
-    versions = {**plan["keep"], **{name: wheel["version"] for name, wheel in plan["install"].items()}}
-    return {name: {"version": version, "requires": []} for name, version in versions.items()}
+    return {name: {"version": version, "requires": []} for name, version in plan.pytorch.versions.items()}
 
 
-def refuse_conflicts(
-    plan: Mapping[str, Any], inventory: Mapping[str, Any], new: Packages, spared: Iterable[str] = ()
-) -> None:
+def refuse_conflicts(plan: Plan, inventory: Inventory, new: Packages, spared: Iterable[str] = ()) -> None:
     """new are the dependencies that change. spared are those that may yet get a version that fits."""
-    before = {**inventory["outside"], **inventory["own"]}
-    after = {**before, **{name: each for name, each in _planned(plan).items() if name in plan["install"]}, **new}
-    holders = set(inventory["own"]) - {*new, *plan["install"], *spared}
-    if found := conflicts(before, after, holders, inventory["markers"]):
-        broken, command = conflict_text(found, plan["venv"]["path"])
+    before = {**inventory.outside, **inventory.own}
+    after = {**before, **{name: each for name, each in _planned(plan).items() if name in plan.pytorch.install}, **new}
+    holders = set(inventory.own) - {*new, *plan.pytorch.install, *spared}
+    if found := conflicts(before, after, holders, inventory.markers):
+        broken, command = conflict_text(found, plan.place.path)
         raise Refusal(
-            f"This would break what is installed in {plan['venv']['path']}: {broken}. Add that package to "
+            f"This would break what is installed in {plan.place.path}: {broken}. Add that package to "
             f"jetson_pytorch_packages, so that versions which fit are chosen, or remove it and run again: {command}"
         )
 
 
-def wheels_to_install(plan: Mapping[str, Any], prepared: Mapping[str, Any], resolved: Files, store: Store) -> Files:
-    inventory, asked = prepared["inventory"], prepared["asked"]
+def wheels_to_install(plan: Plan, lack: Lack, inventory: Inventory, resolved: Files, store: Store) -> list[FileRef]:
     files = {wheel_identity(file["filename"])[0]: file for file in resolved}
     offered = {name: _described(store.path_of(file["sha256"])) for name, file in files.items()}
-    present = {**(inventory["outside"] if inventory["may_use_outside"] else {}), **inventory["own"], **_planned(plan)}
-    other_file = [
-        name for name, sha256 in inventory["files"].items() if name in files and files[name]["sha256"] != sha256
-    ]
-    selection = Selection(present, offered, inventory["markers"])
-    names = selection.to_install(asked["requirements"], asked["constraints"], [*inventory["unsound"], *other_file])
+    present = {**(inventory.outside if inventory.may_use_outside else {}), **inventory.own, **_planned(plan)}
+    other_file = [name for name, sha256 in inventory.files.items() if name in files and files[name]["sha256"] != sha256]
+    selection = Selection(present, offered, inventory.markers)
+    names = selection.to_install(
+        lack.asked["requirements"], lack.asked["constraints"], [*inventory.unsound, *other_file]
+    )
     refuse_conflicts(plan, inventory, {name: offered[name] for name in names})
-    return [file for name, file in files.items() if name in names]
+    return [FileRef(file["filename"], file["sha256"]) for name, file in files.items() if name in names]

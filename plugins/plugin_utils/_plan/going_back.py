@@ -7,6 +7,7 @@ from packaging.version import Version
 
 from ...module_utils._base.versions import numbers
 from ...module_utils._environment.restore_point import KINDS, PACKAGES, PENDING, PREVIOUS
+from ...module_utils._survey.model import Venv
 
 EARLIER = "jetson_rollback_earlier"
 Change = Mapping[str, Any] | None  # None for a board with no change on record.
@@ -21,31 +22,31 @@ def _is_part_of_the_last(own: Change, fleet: Sequence[Change]) -> bool:
     return own["wish"] in [change["wish"] for change in known if change["run"] == run]
 
 
-def _still_awaits(wanted: Version | None, venv: Mapping[str, Any]) -> bool:
+def _still_awaits(wanted: Version | None, venv: Venv) -> bool:
     """The variables name a newer torch than the board has or had. That tells even where the upgraded boards are off."""
-    had = [point["versions"].get("torch") for point in venv["restore_points"].values()]
-    known = list(filter(None, [venv["packages"].get("torch", {}).get("version"), *had]))
+    had = [point.versions.get("torch") for point in venv.restore_points.values()]
+    known = list(filter(None, [venv.packages["torch"].version if "torch" in venv.packages else None, *had]))
     return bool(wanted and known) and all(numbers(each) < numbers(str(wanted)) for each in known)
 
 
 def point_to_use(
-    venv: Mapping[str, Any], fleet: Sequence[Change], goes_earlier: bool, wanted: Version | None
+    venv: Venv, fleet: Sequence[Change], goes_earlier: bool, wanted: Version | None
 ) -> tuple[str | None, str]:
     """Its name, or else why the board stays as it is."""
-    points, own = venv["restore_points"], venv["state"].get("last_change")
-    if unfinished := [name for name, point in points.items() if name == PENDING or point["is_restoring"]]:
+    points, own = venv.restore_points, venv.state.get("last_change")
+    if unfinished := [name for name, point in points.items() if name == PENDING or point.is_restoring]:
         return unfinished[0], ""
     oldest_first = [name for name in reversed(KINDS) if name in points]
     if not oldest_first:
-        return None, f"{venv['path']} has no restore point, so it stays as it is. An upgrade makes one, for one use."
+        return None, f"{venv.path} has no restore point, so it stays as it is. An upgrade makes one, for one use."
     if goes_earlier:
         return oldest_first[-1], ""
     further = f"To go back to its own restore point all the same, add -e {EARLIER}=true."
-    if all("torch" not in point["versions"] for point in points.values()):
+    if all("torch" not in point.versions for point in points.values()):
         return None, f"Going back would remove torch, which came with the last change, so it stays as it is. {further}"
     if not _is_part_of_the_last(own, fleet) or _still_awaits(wanted, venv):
         return None, f"The last upgrade did not reach this board, so it stays as it is. {further}"
     for name in (PACKAGES, PREVIOUS):
-        if name in points and points[name]["change"] == own:
+        if name in points and points[name].change == own:
             return name, ""
     return None, f"No upgrade is left to undo here: the last one failed, or was undone. It stays as it is. {further}"

@@ -1,21 +1,30 @@
 """What is known about a board."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
+from ...module_utils._install.trial import Trial
+from ...module_utils._survey.model import Survey
+
+Opened = Mapping[str, Mapping[str, Any]]  # By origin: a file's hash where it is known, and more once it was opened.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Knowledge:
-    """All that a plan is made from, apart from the variables. Plain data, so that tasks can hand it on."""
+    """All that a plan is made from, apart from the variables."""
 
     facts: dict[str, Any]
     login: str
-    survey: dict[str, Any]
-    probe: dict[str, Any] | None  # What happened when the installed pair was tried.
-    files: dict[str, dict[str, Any]]  # By origin: the hash where it is known, and more once a file was opened.
+    survey: Survey
+    trial: Trial | None = None  # What happened when the installed pair was tried.
+    files: Opened = field(default_factory=dict)
+    skipped_defaults: list[str] | None = None
+    has_tried_vision: bool = False  # For a fresh board: the real one of its kind runs the prebuilt torchvision.
+
+    def with_files(self, files: Opened) -> "Knowledge":
+        return replace(self, files={**self.files, **files})
 
 
 def require_jetson(facts: Mapping[str, Any]) -> None:

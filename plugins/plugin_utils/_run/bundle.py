@@ -10,33 +10,43 @@ from typing import Any
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._base.versions import numbers
-from .._ansible.action import BoardAction
+from ...module_utils._formats.wheel_size import megabytes
+from ...module_utils._model.plan import AptWish, Plan
+from ...module_utils._survey import export
+from .._catalog.entries import pip_for
 from .._catalog.files import File
-from .._plan.cuda import plan_cuda
-from .._plan.planner import Planner
+from .._plan.choice import Chosen
+from .._plan.cuda import EMPTY_TOOLKIT, plan_cuda
+from .._plan.knowledge import Knowledge
+from .._plan.planner import Planned, package_of
 from .._store.records import Files, is_file_record
 from .._store.store import Store, digest_of
-from .apt_bundle import apt_record, ensure_apt
-from .carrier import bring_back
+from .apt import apt_record, ensure_apt
+from .board import Board
 from .fetching import Fetcher
+from .files import bring_back
+from .fresh import fresh_boards, interpreter, kinds_of
 from .installer import Installer
+from .learning import plan_with_builds, unrefused
+from .planning import show
 
 
-def apt_wanted(planner: Planner, plan: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+def apt_wanted(planned: Planned) -> tuple[list[str], list[str]]:
     """For a board that was flashed without CUDA, and what else one could lack: a vendor's slim toolkit, say."""
-    facts = {**planner.knowledge.facts, "cuda": {"version": None}, "cudnn": None}
-    needs = (plan["recipe"]["cuda"], plan["recipe"]["cudnn"], planner.settings.cuda_version, facts)
+    plan, chosen, runtime = planned.plan, planned.chosen, planned.plan.pytorch.runtime
+    facts = {**chosen.knowledge.facts, "cuda": {"version": None}, "cudnn": None}
+    needs = (runtime.cuda, runtime.cudnn, chosen.settings.cuda_version, facts)
     bare = plan_cuda(*needs, {})
-    slim = plan_cuda(*needs, {bare["version"]: {"libraries": []}})
-    optional = [*bare["optional_apt"], *slim["optional_apt"]]
-    optional.append("python3-venv" if planner.is_system_python else f"python{planner.python}-venv")
-    optional += ["python3-distutils"] if numbers(planner.python) < (3, 10) else []
-    return [*bare["apt"], *plan["apt"], *(plan["magma"]["apt"] if plan["magma"] else [])], optional
+    slim = plan_cuda(*needs, {str(bare.version): EMPTY_TOOLKIT})
+    optional = [*bare.optional_apt, *slim.optional_apt]
+    optional.append("python3-venv" if plan.place.is_system_python else f"python{chosen.python}-venv")
+    optional += ["python3-distutils"] if numbers(chosen.python) < (3, 10) else []
+    return [*bare.apt, *plan.pytorch.apt, *(plan.magma.apt if plan.magma else [])], optional
 
 
 class Bundler:
-    def __init__(self, action: BoardAction, store: Store, bundle: Store) -> None:
-        self.action, self.store, self.bundle = action, store, bundle
+    def __init__(self, board: Board, store: Store, bundle: Store) -> None:
+        self.board, self.store, self.bundle = board, store, bundle
         self.sizes: dict[str, int] = {}  # Of what this board needs, by hash.
         self.has_grown = False
 
@@ -70,73 +80,102 @@ class Bundler:
             self._pin(file, sha256)
 
     @contextlib.contextmanager
-    def _folder_on_board(self, plan: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-        opened = self.action.run_module("_export", step="open", plan={key: plan[key] for key in ("login", "user")})
+    def _folder_on_board(self, plan: Plan) -> Iterator[export.Workplace]:
+        opened = self.board.aside(export.open_folder, plan)
         try:
             yield opened
         finally:
-            self.action.run_module("_export", step="close", plan={"staging": opened["folder"]})
+            self.board.aside(export.close, opened.folder)
 
-    def _take_dependencies(self, planner: Planner, plan: Mapping[str, Any], kind: Sequence[Any]) -> None:
+    def _take_dependencies(self, planned: Planned, kind: Sequence[Any]) -> None:
+        board, plan, chosen = self.board, planned.plan, planned.chosen
+
         def resolve(folder: Path) -> Files:
-            if planner.knowledge.survey["python"]["lacks_distutils"]:
-                self.action.say("Installing python3-distutils, without which this board cannot run pip")
-                ensure_apt(self.action, names=["python3-distutils"], lock_timeout=plan["apt_lock_timeout"])
+            if plan.place.python.lacks_distutils:
+                board.say("Installing python3-distutils, without which this board cannot run pip")
+                ensure_apt(board, AptWish(["python3-distutils"], [], plan.apt_lock_timeout))
+            installer, pip = (
+                Installer(board, self.store, plan, chosen.knowledge.facts),
+                package_of(pip_for(chosen.python), chosen),
+            )
             with self._folder_on_board(plan) as opened:
-                installer = Installer(self.action, self.store)
-                installer.send([plan["pip"]], opened)
-                return installer.resolve("_export", {**plan, "staging": opened["folder"]}, kind, {}, folder)
+                installer.send(opened.need, [pip.file])
+                return installer.resolve(
+                    lambda order: board.aside(export.resolve, plan, opened.folder, pip.file, order), kind, folder
+                )
 
-        files = self.store.dependency_set(kind, resolve, self.action.say)
+        files = self.store.dependency_set(kind, resolve, board.say)
         for file in files:
             self._take(file["sha256"])
         self._write("sets", digest_of(kind), {"files": files, "kind": kind})
 
-    def _gather_apt(self, plan: Mapping[str, Any], asked: dict[str, Any], held: list[str], folder: Path) -> list[Any]:
-        self.action.say("Gathering the apt packages for every board of this kind")
+    def _gather_apt(self, plan: Plan, asked: Mapping[str, list[str]], held: list[str], folder: Path) -> list[Any]:
+        self.board.say("Gathering the apt packages for every board of this kind")
         with self._folder_on_board(plan) as opened:
-            order = {**asked, "held": held, "staging": opened["folder"]}
-            gathered = self.action.run_module("_export", step="apt", plan=order)
-            for warning in gathered["cautions"]:
-                self.action.warn(warning)
-            for package in gathered["packages"]:
+            gathered = self.board.aside(export.gather_apt, opened.folder, asked["names"], asked["optional"], held)
+            for warning in gathered.cautions:
+                self.board.warn(warning)
+            for package in gathered.packages:
                 if not is_file_record(package):
                     raise Refusal(f"apt gave no proper hash for {package['package']}.")
                 if package["sha256"] not in held:
-                    remote = posixpath.join(gathered["folder"], package["sha256"])
-                    bring_back(self.action, remote, folder / "file", package["bytes"])
+                    remote = posixpath.join(gathered.folder, package["sha256"])
+                    bring_back(self.board, remote, folder / "file", package["bytes"])
                     self._add(folder / "file", package["sha256"])
-        return list(gathered["packages"])
+        return gathered.packages
 
-    def _take_apt(self, planner: Planner, plan: Mapping[str, Any], platform: str) -> None:
+    def _take_apt(self, planned: Planned, platform: str) -> None:
         """One list serves a platform, so that its packages are of one date. It grows with what other boards ask."""
         with self.bundle.workspace(digest_of(platform)) as folder:
             record = apt_record(self.bundle, platform)
-            wanted = zip(("names", "optional"), apt_wanted(planner, plan), strict=True)
+            wanted = zip(("names", "optional"), apt_wanted(planned), strict=True)
             asked = {key: sorted({*record[key], *names}) for key, names in wanted}
             held = [package["sha256"] for package in record["packages"] if self.bundle.holds(package["sha256"])]
             if len(held) < len(record["packages"]) or any(record[key] != asked[key] for key in asked):
-                record = {**record, **asked, "packages": self._gather_apt(plan, asked, held, folder)}
+                record = {**record, **asked, "packages": self._gather_apt(planned.plan, asked, held, folder)}
                 self._write("apt", digest_of(platform), record)
         self.sizes.update({package["sha256"]: package["bytes"] for package in record["packages"]})
 
-    def take_plan(self, planner: Planner) -> None:
-        fetcher = Fetcher(self.action, self.store)
-        files = fetcher.fetch(planner, may_compile=False).files
-        if planner.pending:
-            titles = ", ".join(build.title for build in planner.pending)
+    def take_plan(self, knowledge: Knowledge) -> Planned:
+        fetcher = Fetcher(self.board, self.store, knowledge)
+        fetcher.fetch(may_compile=False)
+        planned, chosen = fetcher.planned, fetcher.chosen
+        if planned.pending:
+            titles = ", ".join(build.title for build in planned.pending)
             raise Refusal(
                 f"A bundle carries what is compiled, and the store has no {titles} for this kind of board. Run "
                 "site.yml on one board that needs it, with these variables and this jetson_cache_dir, and bundle again."
             )
-        for file in files:
-            self.take_file(file, str(planner.sha256_of(file)))
-        if interpreter := fetcher.interpreter(planner.knowledge.facts):
-            self.take_file(*interpreter)
-        for source in planner.own_sources():  # Their hashes are part of the builds' keys.
-            if sha256 := planner.sha256_of(source):
+        for file in fetcher.files:
+            self.take_file(file, str(chosen.sha256_of(file)))
+        if archive := interpreter(self.board, knowledge.facts):
+            self.take_file(*archive)
+        for source in chosen.own_sources():  # Their hashes are part of the builds' keys.
+            if sha256 := chosen.sha256_of(source):
                 self._pin(source, sha256)
-        plan = {**planner.board_plan(), **planner.torch_plan()[0]}
-        kind, platform = fetcher.describe(plan, planner.knowledge.facts)
-        self._take_dependencies(planner, plan, kind)
-        self._take_apt(planner, plan, platform)
+        kind, platform = kinds_of(self.board, planned.plan, knowledge.facts)
+        self._take_dependencies(planned, kind)
+        self._take_apt(planned, platform)
+        return planned
+
+
+def fill_bundle(board: Board) -> bool:
+    """Adds all that a freshly flashed board of this kind needs. Returns whether the bundle has grown."""
+    settings, knowledge = board.settings, board.record.current.knowledge
+    if settings.is_offline:
+        raise Refusal("A bundle is made with the network. Run this with -e jetson_offline=false.")
+    store = settings.store(knowledge.facts)
+    bundler, boards = (
+        Bundler(board, store, Store(settings.bundle_dir)),
+        fresh_boards(Chosen(settings, knowledge), store),
+    )
+    if board.check_mode:
+        planned = unrefused(plan_with_builds(settings, boards[-1], settings.store()))
+        note = f"Check mode downloads nothing, and has left {settings.bundle_dir} as it is."
+    else:
+        planned = [bundler.take_plan(fresh) for fresh in boards][-1]
+        size = f"{len(bundler.sizes)} files, {megabytes(sum(bundler.sizes.values()))}"
+        note = f"{size}. Install with -e jetson_offline=true -e jetson_cache_dir={settings.bundle_dir}"
+    show(board, planned, note)
+    board.report(builds=[], replaces_notes=True)
+    return bundler.has_grown

@@ -3,24 +3,31 @@
 import time
 from typing import Any
 
-from .._ansible.action import BoardAction
-from .._settings.read import DEFAULTS, Settings
-from .._verdict.conformity import Wishes
+from ...module_utils._base.errors import Refusal
+from ...module_utils._doctor import examination
+from ...module_utils._formats.distributions import PAIR
+from .._plan.knowledge import require_jetson
+from .._plan.text import board_cells
+from .._settings.variables import DEFAULTS
+from .._verdict.conformity import PlannedWheel, Wishes
+from .._verdict.findings import Finding
 from .._verdict.verdict import Examination
+from .board import Board
 
 
-def wishes_of(action: BoardAction) -> Wishes:
+def _wishes(board: Board) -> Wishes:
     """What the variables name, and in site.yml what its plan made of them."""
-    settings, key = action.read_settings()
-    earlier = action.registered("__jetson")
-    if action.variables.get("__jetson_has_gone_back") and not earlier:
+    settings, planning = board.settings, board.record.planning
+    if board.record.has_gone_back and not planning:  # The variables may still name what was undone.
         return Wishes()
-    is_this_runs = action.variables.get("__jetson_rehearses") and earlier.get("key") == key and not earlier["refusal"]
-    plan = earlier["plan"] if is_this_runs else {"keep": {}, "install": {}}
-    planned = {**{name: {"version": version} for name, version in plan["keep"].items()}, **plan["install"]}
+    planned = {}
+    if planning and board.playbook == "site" and planning.key == board.settings_key and not planning.refusal:
+        contents = planning.plan.pytorch
+        planned = {name: PlannedWheel(version, None) for name, version in contents.keep.items()}
+        planned |= {name: PlannedWheel(each.version, each.file.sha256) for name, each in contents.install.items()}
     return Wishes(
         version=settings.version,
-        requirements=[*settings.packages, *(["ipykernel"] if settings.jupyter else [])],
+        requirements=settings.requirements,
         activate=settings.activate,
         planned=planned,
         extensions=len(settings.extensions),
@@ -30,28 +37,66 @@ def wishes_of(action: BoardAction) -> Wishes:
 
 
 def examine(
-    action: BoardAction, settings: Settings, wishes: Wishes | None = None, **subject: Any
+    board: Board, user: str | None, python: str | None = None, service: str | None = None, wishes: Wishes | None = None
 ) -> tuple[dict[str, Any], Examination | None]:
-    """The board's answer, and its meaning unless the checks could not start. subject is user, python and service."""
-    proof_of_gpu = ["matmul_gpu"] if settings.require_gpu else ["start_gpu"]
-    is_settled = action._templar.template(action.variables.get("__jetson_is_settled")) is True
-    has_fresh_facts = is_settled and not action.registered("__jetson_cuda_apt").get("changed")
-    options = {
-        **subject,
-        "facts": action.registered("__jetson")["knowledge"]["facts"] if has_fresh_facts else None,
-        "venv": settings.venv,
-        "venv_is_named": settings.venv != DEFAULTS["jetson_pytorch_venv"],
-        "packages": settings.verify_packages,
-        "checks": [*settings.verify_checks, "import_torchvision", *proof_of_gpu] if settings.verify_checks else [],
-        "requirements": list(wishes.requirements) if wishes else [],
-        "wanted_python": wishes.python if wishes else None,
-        "compares": wishes is not None,
-        "import_first": settings.verify_import_first,
-        "timeout": settings.verify_timeout,
-    }
+    """The board's facts, and what the checks found unless they could not start."""
+    settings, planning = board.settings, board.record.planning
+    proof_of_gpu = "matmul_gpu" if settings.require_gpu else "start_gpu"
+    scope = examination.Scope(
+        user=user,
+        python=python,
+        service=service,
+        facts=planning.knowledge.facts if planning and planning.is_settled and board.playbook == "site" else None,
+        venv=settings.venv,
+        venv_is_named=settings.venv != DEFAULTS["jetson_pytorch_venv"],
+        packages=settings.verify_packages,
+        checks=[*settings.verify_checks, "import_torchvision", proof_of_gpu] if settings.verify_checks else [],
+        import_first=settings.verify_import_first,
+        timeout=settings.verify_timeout,
+        compares=wishes is not None,
+        requirements=list(wishes.requirements) if wishes else [],
+        wanted_python=wishes.python if wishes else None,
+    )
     before = time.time()
-    answer = action.run_module("_look", step="examine", options=options)
+    answer = board.look(examination.examine, scope)
+    facts = answer["ansible_facts"]["jetson"]
     if "found" not in answer:
-        return answer, None
-    facts, imports = (answer["ansible_facts"][name] for name in ("jetson", "jetson_imports"))
-    return answer, Examination(facts, imports, answer["found"], (before, time.time()), settings.require_gpu, wishes)
+        return facts, None
+    imports = answer["ansible_facts"]["jetson_imports"]
+    return facts, Examination(facts, imports, answer["found"], (before, time.time()), settings.require_gpu, wishes)
+
+
+def _verify(board: Board, entry: dict[str, Any]) -> dict[str, str | None]:
+    """Fills in the board's entry, and returns its cells."""
+    settings = board.settings
+    user = settings.user or (board.login() if board.is_privileged else None)
+    entry["facts"], found = examine(board, user, settings.verify_python, settings.verify_service, _wishes(board))
+    require_jetson(entry["facts"])
+    if found is None:
+        if board.is_privileged:
+            raise Refusal("Only root can check as that user or service. Let this task become root.")
+        board.record.needs_root = True
+        return {}
+    imports = found.imports
+    entry.update(found.record(), service=settings.verify_service)
+    statuses = ", ".join(f"{name} {each['status']}" for name, each in imports.items())
+    board.say(f"{entry['python']['executable']} as {entry['user']}: {statuses}; GPU {entry['gpu']}")
+
+    skipped = [check for check in entry["checks"] if (check["name"], check["status"]) == ("start_gpu", "skipped")]
+    notes = [f"The GPU checks were skipped: {check['reason'].split(':')[0]}." for check in skipped]
+    board.report(notes=[*entry["notes"], *notes])
+    cells = {name: imports[name]["version"] or imports[name]["status"] for name in imports.keys() & PAIR}
+    return {**cells, "GPU": entry["gpu"]}
+
+
+def verify(board: Board) -> None:
+    """It does not fail: the report is written first, and a later task gives the verdict."""
+    entry: dict[str, Any] = {"facts": None}
+    board.record.examined, board.record.needs_root = {}, False
+    try:
+        cells = _verify(board, entry)
+    except Refusal as refusal:
+        cells, entry["checks"] = {}, [Finding("verify", "failed", str(refusal)).explained(entry["facts"])]
+    if not board.record.needs_root:
+        board.record.examined = entry
+        board.report(cells={**(board_cells(entry["facts"]) if entry["facts"] else {}), **cells}, record=entry)

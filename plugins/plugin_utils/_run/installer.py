@@ -1,70 +1,112 @@
-"""Resolve, store, send, install: carries files between the store and the steps of the module _torch_env."""
+"""Resolve, send, install: brings one environment to its plan, with its files from the store."""
 
 import json
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
-from ...module_utils._formats.distributions import wheel_identity
-from .._ansible.action import BoardAction
+from ...module_utils._environment.pip import Resolved, Resolving
+from ...module_utils._formats.distributions import requirement_name, wheel_identity
+from ...module_utils._install import converge
+from ...module_utils._install.converge import Lack
+from ...module_utils._model.places import FileRef
+from ...module_utils._model.plan import Plan
+from ...module_utils._steps.pytorch import NEEDS_TORCHVISION
 from .._plan.dependencies import dependency_kind, wheels_to_install
 from .._store.records import Files
 from .._store.store import Store
 from .background import in_background
-from .carrier import Carrier, bring_back, hand_over
+from .board import Board
+from .files import Carrier, bring_back
+from .upgrade import Upgrade
+
+
+def _touches_torch(lack: Lack, dependencies: Sequence[FileRef]) -> bool:
+    """Then its numbers are compared too, and not only the imports."""
+    if lack.inventory is None or any(not file.filename.startswith("pip-") for file in lack.need.files):
+        return True
+    needs = {"numpy", *map(requirement_name, lack.inventory.own.get("torch", {}).get("requires", []))}
+    return any(wheel_identity(file.filename)[0] in needs for file in dependencies)
 
 
 class Installer:
-    def __init__(self, action: BoardAction, store: Store) -> None:
-        self.action, self.store, self.send = action, store, Carrier(action, store).send
+    def __init__(self, board: Board, store: Store, plan: Plan, facts: Mapping[str, Any]) -> None:
+        self.board, self.store, self.plan, self.facts = board, store, plan, facts
+        self.send = Carrier(board, store).send
 
-    def resolve(
-        self, module: str, plan: Mapping[str, Any], kind: Sequence[Any], staged: dict[str, str], folder: Path
-    ) -> Files:
-        """Has the module's step "resolve" download the wheels, and brings them into the folder."""
-        self.action.say("Resolving the Python dependencies for every board of this kind")
-        given = self.action.read_settings()[0].secret_addresses
-        secrets = {line: given[line] for line in plan["requirements"] if line in given}
-        extra = {
-            "asked": kind[-1],
-            "locked": ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []],
-            "secrets_file": hand_over(self.action, "addresses", json.dumps(secrets)) if secrets else None,
-            "network": {"timeout": self.store.network.timeout, "retries": self.store.network.retries},
-        }
-        resolved = self.action.run_module(module, plan={**plan, **extra}, step="resolve")
-        for file in resolved["files"]:
-            if not re.fullmatch(r"\w[\w.+!-]*\.whl [0-9a-f]{64}", f"{file['filename']} {file['sha256']}"):
-                raise Refusal(f"pip left {file['filename']!r}, which is not a wheel.")
-            remote = posixpath.join(resolved["folder"], file["filename"])
-            bring_back(self.action, remote, folder / file["sha256"], file.pop("bytes"))
-            staged[file["filename"]] = file["sha256"]
-        return list(resolved["files"])
+    def resolve(self, run_pip: Callable[[Resolving], Resolved], kind: Sequence[Any], folder: Path) -> Files:
+        """Has the board download the wheels, and brings them into the folder."""
+        board, network = self.board, self.store.network
+        board.say("Resolving the Python dependencies for every board of this kind")
+        given = board.settings.secret_addresses
+        secrets = {line: given[line] for line in self.plan.requirements if line in given}
+        locked = ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []]
+        secrets_file = board.hand_over("addresses", json.dumps(secrets)) if secrets else None
+        resolved = run_pip(Resolving(kind[-1], locked, secrets_file, network.timeout, network.retries))
+        for name, sha256, _ in resolved.files:
+            if not re.fullmatch(r"\w[\w.+!-]*\.whl [0-9a-f]{64}", f"{name} {sha256}"):
+                raise Refusal(f"pip left {name!r}, which is not a wheel.")
+            bring_back(board, posixpath.join(resolved.folder, name), folder / str(sha256), resolved.sizes[name])
+        return [{"filename": file.filename, "sha256": str(file.sha256)} for file in resolved.files]
 
-    def prepare(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> dict[str, Any]:
-        """Where the answer is pending, the board has all its files, and the answer lists the dependencies."""
-        prepared = self.action.run_module("_torch_env", plan=plan, step="prepare")
-        if not prepared["pending"]:
-            return prepared
-        pip = [file for file in prepared["files"] if plan["pip"] and file["sha256"] == plan["pip"]["sha256"]]
-        self.send(pip, prepared)
+    def _supply(self, lack: Lack) -> list[FileRef]:
+        """Sends all that the board lacks, and returns the dependencies among it."""
+        plan, need = self.plan, lack.need
+        pip = [file for file in need.files if plan.pytorch.pip and file == plan.pytorch.pip.file]
+        self.send(need, pip)
 
-        kind = dependency_kind(plan, facts, prepared["asked" if plan["skipped_defaults"] is None else "essentials"])
-        resolve = partial(self.resolve, "_torch_env", plan, kind, prepared["staged"])
-        with in_background(self.send, [file for file in prepared["files"] if file not in pip], prepared):
-            resolved = self.store.dependency_set(kind, resolve, self.action.say) if prepared["inventory"] else []
-        dependencies = wheels_to_install(plan, prepared, resolved, self.store) if resolved else []
-        self.send(dependencies, prepared)
-        return {**prepared, "dependencies": dependencies}
+        def run_pip(order: Resolving) -> Resolved:
+            resolved = self.board.change(converge.resolve, plan, order)
+            need.staged.update({file.filename: str(file.sha256) for file in resolved.files})
+            return resolved
 
-    def install(self, plan: Mapping[str, Any], prepared: Mapping[str, Any]) -> dict[str, Any]:
-        return self.action.run_module("_torch_env", plan=plan, step="install", dependencies=prepared["dependencies"])
+        kind = dependency_kind(plan, self.facts, lack.asked if plan.skipped_defaults is None else lack.essentials)
+        resolve = partial(self.resolve, run_pip, kind)
+        with in_background(self.send, need, [file for file in need.files if file not in pip]):
+            resolved = self.store.dependency_set(kind, resolve, self.board.say) if lack.inventory else []
+        chosen = (
+            wheels_to_install(plan, lack, lack.inventory, resolved, self.store) if lack.inventory and resolved else []
+        )
+        self.send(need, chosen)
+        return chosen
 
-    def converge(self, plan: Mapping[str, Any], facts: Mapping[str, Any]) -> None:
-        """For a build's private environment, which needs no way back."""
-        plan = {**plan, "skipped_defaults": None}
-        if (prepared := self.prepare(plan, facts))["pending"]:
-            self.install(plan, prepared)
+    def converge_for_a_build(self) -> None:
+        """Its private environment needs no way back."""
+        if lack := self.board.change(converge.prepare, self.plan).lack:
+            self.board.change(converge.install, self.plan, self._supply(lack), None)
+
+    def converge(self, has_torch: bool) -> str | None:
+        """With a way back from every change. Returns why the prebuilt torchvision does not work, if it does not."""
+        board, plan, upgrade = self.board, self.plan, Upgrade(self.board, self.plan)
+        lack, problem = board.change(converge.prepare, plan)
+        if lack is None:
+            return problem
+        dependencies = self._supply(lack)
+        passed = upgrade.passing_now() if has_torch and _touches_torch(lack, dependencies) else []
+        try:
+            problem = board.change(converge.install, plan, dependencies, upgrade.way_back(passed))
+        except Refusal as refusal:
+            raise upgrade.undone_for(str(refusal)) from None
+        if problem and has_torch:
+            upgrade.undo()  # The old pair serves until one is compiled.
+        else:
+            upgrade.judge(passed)
+            board.change(converge.finish, plan)
+        return problem
+
+
+def install_pytorch(board: Board) -> str | None:
+    """The driver of the step pytorch."""
+    planning = board.record.current
+    if planning.refusal:
+        raise Refusal(planning.refusal)
+    facts, has_torch = planning.knowledge.facts, "torch" in planning.knowledge.survey.venv.packages
+    if not (problem := Installer(board, board.settings.store(facts), planning.plan, facts).converge(has_torch)):
+        return None
+    board.warn(f"The prebuilt torchvision does not work with this torch ({problem}), so one is compiled.")
+    board.record.planning = None  # The board has noted that, for the next plan.
+    return NEEDS_TORCHVISION

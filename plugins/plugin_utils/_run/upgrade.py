@@ -2,17 +2,17 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-from ansible import constants
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._environment.restore_point import PACKAGES, PENDING
 from ...module_utils._formats.distributions import PAIR
-from .._ansible.action import BoardAction
+from ...module_utils._install import undo
+from ...module_utils._install.undo import WayBack
+from ...module_utils._model.plan import Plan
 from .._store.store import digest_of
 from .._verdict.conformity import CV2_WAY_OUT
 from .._verdict.verdict import Examination
+from .board import Board
 from .examiner import examine
 
 _MOST_NAMED = 5
@@ -23,14 +23,14 @@ def pair_text(versions: Mapping[str, str]) -> str:
 
 
 class Upgrade:
-    def __init__(self, action: BoardAction, plan: Mapping[str, Any]) -> None:
-        self.action, self.plan, self.settings = action, plan, action.read_settings()[0]
+    def __init__(self, board: Board, plan: Plan) -> None:
+        self.board, self.plan, self.settings = board, plan, board.settings
 
     def _examine(self) -> Examination | None:
-        return examine(self.action, self.settings, user=self.plan["user"], python=None, service=None)[1]
+        return examine(self.board, self.plan.user)[1]
 
     def passing_now(self) -> list[str]:
-        self.action.say("Checking the installed pair, to compare with afterwards")
+        self.board.say("Checking the installed pair, to compare with afterwards")
         examination = self._examine()
         if examination is None or examination.imports["torch"]["status"] not in ("ok", "timeout"):
             return []
@@ -39,18 +39,16 @@ class Upgrade:
         passed = [name for name in passed if not name.startswith("import_") or name.removeprefix("import_") in PAIR]
         return list(dict.fromkeys(["import_torch", *passed]))
 
-    def about(self, passed: Sequence[str]) -> dict[str, Any]:
-        """The change is known by its run, whose temporary folder is its own, and by what was asked for."""
+    def way_back(self, passed: Sequence[str]) -> WayBack:
+        """The change is known by its run, and by what was asked for."""
         settings = self.settings
         wish = [str(settings.version), settings.packages, settings.build_torch, repr(settings.extensions)]
-        run = digest_of(str(constants.DEFAULT_LOCAL_TMP))  # type: ignore[attr-defined]
-        change = {"run": run[:16], "wish": digest_of(wish)[:16], "at": int(time.time())}
-        return {"passed": list(passed), "change": change, "timeout": settings.verify_timeout}
+        change = {"run": self.board.run_id, "wish": digest_of(wish)[:16], "at": int(time.time())}
+        return WayBack(list(passed), change, settings.verify_timeout)
 
     def undo(self, point: str = PENDING) -> str | None:
         """What is back, in words. None where there is no such point."""
-        options = {"point": point, "timeout": self.settings.verify_timeout}
-        versions = self.action.run_module("_restore", plan=self.plan, step="undo", **options)["versions"]
+        versions = self.board.change(undo.go_back, self.plan, point, self.settings.verify_timeout)
         if versions is None:
             return None
         return pair_text(versions) if versions and point != PACKAGES else "its earlier packages"
@@ -60,7 +58,7 @@ class Upgrade:
             back = self.undo()
         except Refusal as refusal:
             return Refusal(f"{reason}\nGoing back failed too: {refusal}\nThe next run tries that again.")
-        if back and not self.plan.get("install", {}).keys() & PAIR:
+        if back and not self.plan.pytorch.install.keys() & PAIR:
             return Refusal(f"{reason}\nThe change was undone: the environment has its earlier packages again.")
         return Refusal(f"{reason}\nThe upgrade was undone: the environment has {back} again." if back else reason)
 
@@ -73,10 +71,10 @@ class Upgrade:
         return ["Checks fail that passed before this change.", *lines] if lines else []
 
     def _broken_imports(self) -> list[str]:
-        answer = self.action.run_module("_restore", plan=self.plan, step="accept", timeout=self.settings.verify_timeout)
-        lines = [f"{name} no longer imports: {problem}" for name, problem in answer["broken"].items()][:_MOST_NAMED]
+        broken = self.board.change(undo.accept, self.plan, self.settings.verify_timeout)
+        lines = [f"{name} no longer imports: {problem}" for name, problem in broken.items()][:_MOST_NAMED]
         way_out = "In jetson_pytorch_packages, name versions that work together, or uninstall what you no longer need."
-        return [*lines, CV2_WAY_OUT if "cv2" in answer["broken"] else way_out] if lines else []
+        return [*lines, CV2_WAY_OUT if "cv2" in broken else way_out] if lines else []
 
     def problems(self, passed_before: Sequence[str]) -> list[str]:
         """Where there are none, the change is accepted."""

@@ -1,26 +1,12 @@
-"""The public variables as the argument specs declare them, and those of a host's that only look like them."""
+"""Those of a host's variables that only look like ours."""
 
 import difflib
 import re
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
 
-import yaml
+from .variables import DECLARED
 
-_COLLECTION = Path(__file__).parents[3]
 _PREFIX = "jetson_"
-
-
-def _options(spec_file: Path) -> dict[str, Any]:
-    specs = yaml.load(spec_file.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    return dict(specs["argument_specs"]["main"]["options"])
-
-
-def declared_options() -> dict[str, dict[str, Any]]:
-    """By role, after those of the playbooks."""
-    roles = {file.parents[1].name: _options(file) for file in _COLLECTION.glob("roles/*/meta/argument_specs.yml")}
-    return {"playbooks": _options(Path(__file__).parents[1] / "data" / "play_variables.yml"), **roles}
 
 
 def _spelt(name: str) -> str:
@@ -50,9 +36,9 @@ def misspellings(names: Iterable[str]) -> dict[str, str | None]:
     A name that is like none of ours, such as jetson_ip, is the host project's own.
     """
     suspects = [name for name in names if len(name) < 100 and re.match(r"(?i)\W?j", name)]
-    declared = declared_options() if suspects else {}
-    known = sorted({name for options in declared.values() for name in options})
-    prefixes = tuple(f"{_PREFIX}{role}_" for role in declared if role != "playbooks")
+    known = sorted(each.variable.name for each in DECLARED)
+    roles = {"detect", *(owner for each in DECLARED for owner in each.variable.owners.split())} - {"playbooks"}
+    prefixes = tuple(f"{_PREFIX}{role}_" for role in roles)
     nearest = {name: _nearest(name, known) for name in suspects if name not in known}
     return {name: meant for name, meant in nearest.items() if meant or _spelt(name).startswith(prefixes)}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
@@ -20,18 +20,23 @@ CV2_WAY_OUT = (
 )
 
 
+class PlannedWheel(NamedTuple):
+    version: str
+    sha256: str | None
+
+
 @dataclass(frozen=True)
 class Wishes:
     version: Version | None = None
     requirements: Sequence[str] = ()
-    activate: bool | str = "auto"
-    planned: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # The wheels of this run's own plan.
+    activate: bool | None = None
+    planned: Mapping[str, PlannedWheel] = field(default_factory=dict)  # The wheels of this run's own plan.
     extensions: int = 0  # What each package is called is known only once it is built.
     python: str | None = None
     cuda: str | None = None
 
 
-def _wheel(name: str, found: Mapping[str, Any] | None, planned: Mapping[str, Any] | None) -> Finding:
+def _wheel(name: str, found: Mapping[str, Any] | None, planned: PlannedWheel | None) -> Finding:
     check = f"installed_{name}"
     if not (found and found["is_there"]):
         return Finding(check, "failed", f"{name} is missing from the environment. {_RUN_AGAIN}")
@@ -41,9 +46,9 @@ def _wheel(name: str, found: Mapping[str, Any] | None, planned: Mapping[str, Any
         reason = f"{title} is not {was} that was installed: it was replaced, or its files have changed."
         return Finding(check, "failed", f"{reason} Run site.yml; with jetson_pytorch_version, that version comes back.")
     if planned and (
-        planned["version"] != (found["version"] or found["was"]) or planned.get("sha256") not in (None, found["sha256"])
+        planned.version != (found["version"] or found["was"]) or planned.sha256 not in (None, found["sha256"])
     ):
-        return Finding(check, "failed", f"{title} is installed, and not this run's {planned['version']}. {_RUN_AGAIN}")
+        return Finding(check, "failed", f"{title} is installed, and not this run's {planned.version}. {_RUN_AGAIN}")
     if found["was_swapped"]:
         return Finding(check, "warning", f"{title} took the place of the one that was installed, and was kept")
     return Finding(check, "passed", found["version"])
@@ -98,8 +103,8 @@ def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]
         yield Finding(f"listed_{name}", "failed" if problem else "passed", reason)
 
 
-def _login(login: Mapping[str, Any], path: str, activate: bool | str) -> Finding:
-    is_wanted = login["was_activated"] if activate == "auto" else activate
+def _login(login: Mapping[str, Any], path: str, activate: bool | None) -> Finding:
+    is_wanted = login["was_activated"] if activate is None else activate
     if is_wanted and not login["is_ours"]:
         reason = f"After a login, python3 is {login['python']}, and not the one in {path}."
         if not login["is_the_users_choice"]:

@@ -1,5 +1,5 @@
 ---
-# The known failures, by section of docs/troubleshooting.md, which "make docs" rebuilds from this file.
+# The known failures, by section of docs/troubleshooting.md, which "make generate" rebuilds from this file.
 #
 # patterns     Phrases, listed under sure (the message means this), likely (its usual cause) or possible.
 #              One with conditions of its own is {text, only_on}. An entry without any is looked up by id.

@@ -1,5 +1,5 @@
 ---
-# The version map. docs/versions.md describes an entry, and "make docs" rebuilds docs/compatibility.md from this file.
+# The version map. docs/versions.md describes an entry, and "make generate" rebuilds docs/compatibility.md from this file.
 # A board gets its default. Among other entries that fit, the first one here wins.
 #
 # Addresses and hashes are as their publishers or users give them. Where there is no sha256, none is published.

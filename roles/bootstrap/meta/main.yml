@@ -1,7 +1,8 @@
 ---
+# Written by "make generate".
 galaxy_info:
   author: The edgeml.jetson maintainers
-  description: Give Ansible a private interpreter where the Python of a board is too old
   license: GPL-3.0-or-later
-  min_ansible_version: "2.16"
+  min_ansible_version: '2.16'
+  description: Give Ansible a private interpreter where the board's Python is too old
 dependencies: []

@@ -1,4 +1,5 @@
 ---
+# Written by "make generate".
 jetson_user: null
 jetson_apt_lock_timeout: 600
 jetson_cuda_version: null

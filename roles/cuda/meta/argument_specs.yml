@@ -1,19 +1,18 @@
 ---
+# Written by "make generate".
 argument_specs:
   main:
     short_description: Set up the CUDA toolkit and its environment
     options:
       jetson_user:
         type: str
-        description: >-
-          Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another user
-          hands over an environment that the collection made. Unset means the SSH user.
+        description: Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another
+          user hands over an environment that the collection made. Unset means the SSH user.
       jetson_apt_lock_timeout:
         type: raw
         default: 600
         description: Seconds to wait for another user of apt.
       jetson_cuda_version:
         type: raw
-        description: >-
-          The toolkit, such as C(v12.6). It must have the major number that torch was built for. Unset means what the
-          planned torch needs.
+        description: The toolkit, such as C(v12.6). It must have the major number that torch was built for. Unset means what
+          the planned torch needs.

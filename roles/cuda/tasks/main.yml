@@ -7,19 +7,12 @@
 
 - name: Install a missing toolkit or cuDNN
   become: true
-  edgeml.jetson.apt_packages:
-    names: "{{ __jetson.plan.cuda.apt }}"
-    optional: "{{ __jetson.plan.cuda.optional_apt }}"
-    lock_timeout: "{{ __jetson.plan.apt_lock_timeout }}"
-    hold_l4t: "{{ omit if __jetson.plan.l4t_hold is none else __jetson.plan.l4t_hold }}"
-  register: __jetson_cuda_apt
+  edgeml.jetson._step: {name: cuda, part: apt}
 
 - name: Set the variables, the loader's path and the GPU groups
   become: true
-  edgeml.jetson._cuda_setup:
-    plan: "{{ __jetson.plan }}"
-  register: __jetson_cuda
+  edgeml.jetson._step: {name: cuda, part: converge}
 
 - name: Catch up with the changes
   ansible.builtin.include_tasks: refresh.yml
-  when: not ansible_check_mode and (__jetson_cuda_apt is changed or __jetson_cuda.groups_added | length > 0)
+  when: lookup('edgeml.jetson._due', 'new login')

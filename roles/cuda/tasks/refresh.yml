@@ -3,6 +3,6 @@
   ansible.builtin.meta: reset_connection
 
 # A handler would run after the roles that need them.
-- name: Read the facts again # noqa: no-handler
+- name: Read the facts again
   edgeml.jetson.jetson_facts:
-  when: __jetson_cuda_apt is changed
+  when: lookup('edgeml.jetson._due', 'new facts')

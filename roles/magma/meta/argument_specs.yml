@@ -1,4 +1,5 @@
 ---
+# Written by "make generate".
 argument_specs:
   main:
     short_description: Build and install MAGMA

@@ -3,10 +3,8 @@
   ansible.builtin.import_role:
     name: edgeml.jetson.preflight
 
-- name: Make sure that the drive is there
-  ansible.builtin.import_role:
-    name: edgeml.jetson.preflight
-    tasks_from: mounted
+- name: Refuse to write where the drive is yet to be mounted
+  edgeml.jetson._step: {name: magma, part: drive}
 
 - name: Compile MAGMA
   ansible.builtin.include_role:
@@ -14,8 +12,8 @@
     tasks_from: builds
   vars:
     __jetson_kinds: [magma]
-  when: __jetson.plan.builds | length > 0
+  when: lookup('edgeml.jetson._due', 'builds')
 
 - name: Install MAGMA
   become: true
-  edgeml.jetson._magma:
+  edgeml.jetson._step: {name: magma}

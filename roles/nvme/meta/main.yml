@@ -1,7 +1,8 @@
 ---
+# Written by "make generate".
 galaxy_info:
   author: The edgeml.jetson maintainers
-  description: Format or adopt a drive for the data folder, and mount it
   license: GPL-3.0-or-later
-  min_ansible_version: "2.16"
+  min_ansible_version: '2.16'
+  description: Format or adopt a drive for the data folder, and mount it
 dependencies: []

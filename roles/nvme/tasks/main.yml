@@ -7,9 +7,4 @@
 
 - name: Format or adopt the drive, and mount it
   become: true
-  edgeml.jetson.nvme_volume:
-    device: "{{ __jetson.plan.nvme.device }}"
-    mount: "{{ __jetson.plan.nvme.mount }}"
-    erase: "{{ __jetson.plan.nvme.erase or omit }}"
-  register: __jetson_nvme
-  when: __jetson.plan.nvme.device is not none
+  edgeml.jetson._step: {name: nvme}

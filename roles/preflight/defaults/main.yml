@@ -1,4 +1,5 @@
 ---
+# Written by "make generate".
 jetson_user: null
 jetson_cache_dir: null
 jetson_mirror: []
@@ -8,6 +9,6 @@ jetson_download_retries: 3
 jetson_lock_file: null
 jetson_lock_update: false
 jetson_bundle_dir: ./jetson-bundle
-jetson_l4t_hold: null
 jetson_data_dir: null
 jetson_apt_lock_timeout: 600
+jetson_l4t_hold: null

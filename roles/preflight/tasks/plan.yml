@@ -7,4 +7,3 @@
 
 - name: Make the plan
   edgeml.jetson._plan:
-  register: __jetson

@@ -1,4 +1,5 @@
 ---
+# Written by "make generate".
 jetson_user: null
 jetson_cache_dir: null
 jetson_data_dir: null

@@ -1,43 +1,41 @@
 ---
+# Written by "make generate".
 argument_specs:
   main:
     short_description: Install and guard torch and torchvision
     options:
       jetson_user:
         type: str
-        description: >-
-          Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another user
-          hands over an environment that the collection made. Unset means the SSH user.
+        description: Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another
+          user hands over an environment that the collection made. Unset means the SSH user.
       jetson_cache_dir:
         type: str
         description: The store on the controller. Unset means C(edgeml-jetson) in C($XDG_CACHE_HOME) or C(~/.cache).
       jetson_data_dir:
         type: str
-        description: >-
-          L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson) on the
-          drive, else C(/var/lib/jetson).
+        description: L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson)
+          on the drive, else C(/var/lib/jetson).
       jetson_apt_lock_timeout:
         type: raw
         default: 600
         description: Seconds to wait for another user of apt.
       jetson_pytorch_version:
         type: raw
-        description: C(v2.1), C(2.1.0) or a full version. Unset means a working CUDA torch if there is one, else the map's default.
+        description: C(v2.1), C(2.1.0) or a full version. Unset means a working CUDA torch if there is one, else the map's
+          default.
       jetson_pytorch_python:
         type: str
         description: The Python to make the environment with. It must be installed already. Unset means C(/usr/bin/python3).
       jetson_pytorch_venv:
         type: str
         default: /opt/jetson/pytorch
-        description: >-
-          The environment, new or your own. C(~) is the home of C(jetson_user). A new one directly under C(/opt/jetson)
+        description: The environment, new or your own. C(~) is the home of C(jetson_user). A new one directly under C(/opt/jetson)
           is a link into the data folder.
       jetson_pytorch_activate:
         type: raw
         default: auto
-        description: >-
-          Put the environment first on the user's C(PATH). C(auto) does so for one that the collection made, on a board
-          with no C(/opt/ros) and no other torch.
+        description: Put the environment first on the user's C(PATH). C(auto) does so for one that the collection made, on
+          a board with no C(/opt/ros) and no other torch.
       jetson_pytorch_wheels:
         type: raw
         default: []
@@ -45,7 +43,8 @@ argument_specs:
       jetson_pytorch_packages:
         type: raw
         default: []
-        description: More pip requirements, such as C(timm), C(scipy<1.14) or C(name @ https://…). Taking one off the list does not uninstall it.
+        description: More pip requirements, such as C(timm), C(scipy<1.14) or C(name @ https://…). Taking one off the list
+          does not uninstall it.
       jetson_pytorch_jupyter:
         type: bool
         default: false
@@ -53,7 +52,8 @@ argument_specs:
       jetson_pytorch_replace_in_use:
         type: bool
         default: false
-        description: Replace a torch that a running program has loaded. Otherwise the board is refused, and the program is named.
+        description: Replace a torch that a running program has loaded. Otherwise the board is refused, and the program is
+          named.
       jetson_pytorch_build:
         type: bool
         default: false

@@ -1,7 +1,8 @@
 ---
+# Written by "make generate".
 galaxy_info:
   author: The edgeml.jetson maintainers
-  description: Install and guard torch and torchvision
   license: GPL-3.0-or-later
-  min_ansible_version: "2.16"
+  min_ansible_version: '2.16'
+  description: Install and guard torch and torchvision
 dependencies: []

@@ -1,8 +1,13 @@
 ---
+# Written by "make generate".
 argument_specs:
   main:
     short_description: Keep a swap file on disk, and switch zram off on request
     options:
+      jetson_data_dir:
+        type: str
+        description: L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson)
+          on the drive, else C(/var/lib/jetson).
       jetson_swap_size:
         type: raw
         default: auto
@@ -14,8 +19,3 @@ argument_specs:
         type: raw
         default: keep
         description: C(disable) switches zram off, now and at later boots.
-      jetson_data_dir:
-        type: str
-        description: >-
-          L(Holds,docs/storage.md#the-data-folder) swap, environments and files in transit. Unset means C(jetson) on the
-          drive, else C(/var/lib/jetson).

@@ -1,4 +1,6 @@
 ---
+# Written by "make generate".
+jetson_report_dir: ./jetson-reports
 jetson_user: null
 jetson_pytorch_venv: /opt/jetson/pytorch
 jetson_verify_packages: []
@@ -8,4 +10,3 @@ jetson_verify_service: null
 jetson_verify_checks: []
 jetson_verify_import_first: []
 jetson_verify_timeout: 600
-jetson_report_dir: ./jetson-reports

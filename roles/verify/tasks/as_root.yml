@@ -8,4 +8,3 @@
 - name: Import the packages and use the GPU, through sudo
   become: true
   edgeml.jetson._verify:
-  register: __jetson_verify_as_root

@@ -1,8 +1,6 @@
 ---
 - name: Check what is installed
-  when: >-
-    not ansible_check_mode or __jetson_is_settled | default(false)
-    or not (__jetson_pytorch | default({}) is changed or __jetson_cuda | default({}) is changed)
+  when: lookup('edgeml.jetson._due', 'checks')
   block:
     - name: Reach the board
       ansible.builtin.import_role:
@@ -11,13 +9,12 @@
 
     # A local connection cannot log in again, so there only sudo gives the groups that were just added.
     - name: Import the packages and use the GPU
-      become: "{{ __jetson_cuda.groups_added | default([]) | length > 0 }}"
+      become: "{{ lookup('edgeml.jetson._due', 'new groups') }}"
       edgeml.jetson._verify:
-      register: __jetson_verify
 
     - name: Check another user or a service
       ansible.builtin.include_tasks: as_root.yml
-      when: __jetson_verify.needs_root
+      when: lookup('edgeml.jetson._due', 'checks as root')
 
     - name: Let other runs at the board
       become: true

@@ -1,8 +1,9 @@
 ---
-# Every role's defaults, so that an inventory can refer to one before that role is included, or without it.
+# Written by "make generate". With it, an inventory can refer to a default before its role is included, or without it.
 jetson_bootstrap_python: null
-jetson_cache_dir: null
+jetson_report_dir: ./jetson-reports
 jetson_user: null
+jetson_cache_dir: null
 jetson_mirror: []
 jetson_offline: false
 jetson_download_timeout: 60
@@ -10,9 +11,9 @@ jetson_download_retries: 3
 jetson_lock_file: null
 jetson_lock_update: false
 jetson_bundle_dir: ./jetson-bundle
-jetson_l4t_hold: null
 jetson_data_dir: null
 jetson_apt_lock_timeout: 600
+jetson_l4t_hold: null
 jetson_nvme_device: null
 jetson_nvme_mount: /mnt/nvme
 jetson_nvme_erase: null
@@ -20,9 +21,6 @@ jetson_swap_size: auto
 jetson_swap_path: null
 jetson_swap_zram: keep
 jetson_cuda_version: null
-jetson_magma_enabled: false
-jetson_build_sources: []
-jetson_build_jobs: auto
 jetson_pytorch_version: null
 jetson_pytorch_python: null
 jetson_pytorch_venv: /opt/jetson/pytorch
@@ -33,6 +31,9 @@ jetson_pytorch_jupyter: false
 jetson_pytorch_replace_in_use: false
 jetson_pytorch_build: false
 jetson_pytorch_extensions: []
+jetson_magma_enabled: false
+jetson_build_sources: []
+jetson_build_jobs: auto
 jetson_verify_packages: []
 jetson_verify_require_gpu: true
 jetson_verify_python: null
@@ -40,4 +41,3 @@ jetson_verify_service: null
 jetson_verify_checks: []
 jetson_verify_import_first: []
 jetson_verify_timeout: 600
-jetson_report_dir: ./jetson-reports

@@ -1,0 +1,160 @@
+"""All that one board is to have. The controller makes it, and the steps carry it out."""
+
+from typing import Any, Dict, List, NamedTuple, Optional
+
+from .places import FileRef, Place, Room
+from .wire import to_data
+
+
+class AptWish(NamedTuple):
+    names: List[str]
+    optional: List[str]
+    lock_timeout: float
+    hold_l4t: Optional[bool] = None  # None leaves the holds as they are.
+
+
+class Volume(NamedTuple):
+    device: Optional[str]
+    mount: str
+    erase: Optional[str]
+
+
+class SwapWanted(NamedTuple):
+    size: Optional[int]  # None for auto.
+    path: str
+    disables_zram: bool
+    awaited_room: Optional[Room]  # What the drive will have, if the file goes on one that is yet to be mounted.
+    is_for_a_build: bool = False  # Preflight has elected this board to compile torch.
+    reserve: int = 0  # What the file must leave free for the install.
+
+
+class Cuda(NamedTuple):
+    version: Optional[str]
+    compat: bool  # It needs a newer driver than L4T's.
+    apt: List[str]
+    optional_apt: List[str]
+    is_runtime_alone: bool = False
+
+
+class Magma(NamedTuple):
+    folder: str
+    data_dir: str
+    login: str
+    file: FileRef
+    apt: List[str]
+
+
+class Package(NamedTuple):
+    """A wheel that comes from the store, and never from an index."""
+
+    version: str
+    file: FileRef
+    requires: List[str]
+    is_built: bool = False
+    built_for: Optional[str] = None  # The identity of the torch that it was compiled against.
+
+    def record(self) -> Dict[str, Any]:
+        """For state.json, before the install has given it a fingerprint."""
+        known = {"sha256": self.file.sha256, "origin": self.file.origin, "fingerprint": None, "version": self.version}
+        return {**known, "built_for": self.built_for} if self.is_built else known
+
+
+class PassedOver(NamedTuple):
+    """A prebuilt torchvision that is of no use on this board."""
+
+    origin: str
+    sha256: Optional[str]
+    problem: Optional[str]
+
+
+class Runtime(NamedTuple):
+    """What one torch needs around it."""
+
+    cuda: str  # A release, bundled or none.
+    cudnn: Optional[str]
+    apt: List[str]
+    constraints: List[str]
+    libraries: List[FileRef]
+    passed_over: Optional[PassedOver] = None
+
+    def record(self) -> Dict[str, Any]:
+        """The recipe of state.json."""
+        return {key: value for key, value in to_data(self).items() if value or key != "passed_over"}
+
+
+class Contents(NamedTuple):
+    """What one environment holds, apart from its Python dependencies."""
+
+    install: Dict[str, Package]
+    keep: Dict[str, str]  # The versions that stay.
+    pip: Optional[Package]
+    runtime: Runtime
+    apt: List[str]
+    may_build_torchvision: bool = False
+
+    @property
+    def versions(self) -> Dict[str, str]:
+        return {**self.keep, **{name: package.version for name, package in self.install.items()}}
+
+
+# For a board that can have no torch. The other roles still work there.
+NO_CONTENTS = Contents({}, {}, None, Runtime("none", None, [], [], []), [])
+
+
+class Options(NamedTuple):
+    """How one environment is set up."""
+
+    activate: Optional[bool]  # None for auto.
+    jupyter: bool
+    replace_in_use: bool
+    openblas_core: Optional[str]
+    tensorrt: Optional[str]
+    is_for_a_build: bool = False
+    borrows: Optional[str] = None  # A build's environment sees these site-packages too.
+
+
+class BuildLine(NamedTuple):
+    """A build that is yet to be run, and how well this board suits it."""
+
+    key: str
+    kind: str
+    title: str
+    folder: str
+    duration: str
+    disk_bytes: int
+    lacking_bytes: int
+    result_bytes: int
+    least_memory_bytes: int
+    apt: List[str]
+    optional_apt: List[str]
+    is_under_way: bool
+    fits: bool
+    has_objects: bool
+    memory_mb: int
+    cores: int
+    free_bytes: int
+
+
+class Plan(NamedTuple):
+    user: str
+    login: str
+    capability: Optional[str]
+    has_gpu: bool  # Its driver answers.
+    apt_lock_timeout: int
+    l4t_hold: Optional[bool]
+    nvme: Volume
+    awaited_mount: Optional[str]
+    swap: SwapWanted
+    cuda: Cuda
+    magma: Optional[Magma]
+    place: Place
+    options: Options
+    pytorch: Contents
+    requirements: List[str]
+    for_other_boards: List[str]  # Requirements whose marker rules this board out.
+    skipped_defaults: Optional[List[str]]  # A list where the dependencies were resolved without the defaults.
+    builds: List[BuildLine]
+
+    @property
+    def build_apt(self) -> List[str]:
+        return sorted({*(name for line in self.builds for name in line.apt), *(self.magma.apt if self.magma else [])})

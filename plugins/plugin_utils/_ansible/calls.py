@@ -1,0 +1,167 @@
+"""Calls to a board, each in its turn."""
+
+import contextlib
+import json
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, Concatenate, cast
+
+from ansible import constants
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from ...module_utils._base.changes import Changes
+from ...module_utils._base.errors import Refusal, last_lines
+from ...module_utils._doctor.examination import examine
+from ...module_utils._model.calls import worded
+from ...module_utils._model.wire import from_data
+from ...module_utils._process.turn import REQUEST_VARIABLE
+from ...module_utils._survey.board import survey
+from .._catalog.values import plain
+from .._report.table import printable
+from .._run.board import P, R
+from .turns import Call, Turns
+from .writer import Writer
+
+_RECONNECTIONS = 6
+_PAUSE_SECONDS = 20
+# Older ansible-cores do not count this as a failure of the connection.
+_SLOW_SUDO = re.compile(r"waiting for (privilege escalation|become)")
+
+
+def run_folder() -> str:
+    """Every worker of the run sees it, and no other run has the same."""
+    return str(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+
+
+def failure_reason(module: str, answer: Mapping[str, Any]) -> str:
+    """Never empty. Without pipelining a module has a terminal, and its last words arrive as its output."""
+    printed = [last_lines(str(answer.get(key) or "")) for key in ("module_stdout", "module_stderr")]
+    said = "\n".join(filter(None, [str(answer.get("msg") or "").strip(), *printed]))
+    status = f" with status {answer['rc']}" if answer.get("rc") else ""
+    return (
+        said
+        or last_lines(str(answer.get("exception") or ""))
+        or f"The module {module} ended{status} and said nothing. Check the board's memory, and run again."
+    )
+
+
+class CallingAction(ActionBase):
+    name: str
+    playbook: str | None
+    variables: dict[str, Any]
+    result: dict[str, Any]
+    _turn_request: Mapping[str, Any] | None = None
+
+    @property
+    def check_mode(self) -> bool:
+        return bool(self._task.check_mode)
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(self.result["changed"])
+
+    def say(self, text: str) -> None:
+        Display().display(printable(f"{self.name}: {text}"))
+
+    def warn(self, text: str) -> None:
+        Display().warning(printable(f"{self.name}: {text}"))
+
+    @cached_property
+    def turns(self) -> Turns:
+        writer = Writer(run_folder(), str(self._task.get_play()._uuid), str(self._task.delegate_to or self.name))
+        return Turns(writer, self._ask_for_turn, self.say, self.warn)
+
+    def _ask_for_turn(self, request: Mapping[str, Any] | None) -> dict[str, Any]:
+        answer = self.call_module("_turn", {}, request)
+        if answer.get("failed") and "turn" not in answer:
+            raise Refusal(failure_reason("_turn", answer))
+        return answer
+
+    def release_board(self) -> None:
+        """If the board cannot be told, the turn lapses by itself."""
+        with contextlib.suppress(AnsibleError, Refusal):
+            self.turns.release()
+
+    def _compute_environment_string(self, *arguments: Any, **options: Any) -> str:
+        """The request travels beside a module's options, so that it is no part of any module's interface."""
+        usual = super()._compute_environment_string(*arguments, **options)  # type: ignore[no-untyped-call]
+        if self._turn_request is None:
+            return str(usual)
+        request = {REQUEST_VARIABLE: json.dumps(self._turn_request).encode().hex()}
+        return f"{self._connection._shell.env_prefix(**request)} {usual}"
+
+    def call_module(
+        self, name: str, arguments: dict[str, Any], request: Mapping[str, Any] | None, wrap_async: bool = False
+    ) -> dict[str, Any]:
+        self._turn_request = request
+        try:
+            answer = self._execute_module(
+                f"edgeml.jetson.{name}", module_args=dict(arguments), task_vars=self.variables, wrap_async=wrap_async
+            )
+        finally:
+            self._turn_request = None
+        return {**answer, "turn": plain(answer["turn"])} if "turn" in answer else answer
+
+    def _call(
+        self,
+        take_turn: Callable[[Call], dict[str, Any]],
+        function: Callable[..., R],
+        values: Sequence[Any],
+        named: Mapping[str, Any],
+    ) -> R:
+        answer = take_turn(partial(self.call_module, "_call", worded(function, values, named)))
+        self.result["changed"] |= bool(answer.get("changed"))
+        for key in ("diff", "changes", "warnings"):
+            if answer.get(key):
+                self.result.setdefault(key, []).extend(answer[key])
+        if answer.get("failed"):
+            raise Refusal(failure_reason(function.__name__, answer))
+        data = answer["answer"]
+        if isinstance(data, Mapping) and "ansible_facts" in data:
+            self.result.setdefault("ansible_facts", {}).update(data["ansible_facts"])
+        return cast(R, from_data(function.__annotations__["return"], plain(data)))
+
+    @property
+    def _is_dry(self) -> bool:
+        return self.check_mode or self.playbook in ("plan", "bundle")
+
+    def look(self, function: Callable[P, R], *values: P.args, **named: P.kwargs) -> R:
+        called: object = function
+        if self._is_dry:
+            return self._call(self.turns.look if called is examine else self.turns.preview, function, values, named)
+        if self.turns.writer.holds:  # A run that has the board renews its hold even as it looks.
+            return self._call(self.turns.change, function, values, named)
+        return self._call(partial(self.turns.look, plans=called is survey), function, values, named)
+
+    def change(self, function: Callable[Concatenate[Changes, P], R], *values: P.args, **named: P.kwargs) -> R:
+        return self._call(self.turns.preview if self._is_dry else self.turns.change, function, values, named)
+
+    def aside(self, function: Callable[P, R], *values: P.args, **named: P.kwargs) -> R:
+        return self._call(lambda call: call(None), function, values, named)
+
+    def persistently(self, call: Callable[[], R], advice: str) -> R:
+        attempts_left = _RECONNECTIONS
+        while True:
+            attempts_left -= 1
+            try:
+                return call()
+            except AnsibleError as error:
+                if not (isinstance(error, AnsibleConnectionFailure) or _SLOW_SUDO.search(str(error))):
+                    raise
+                if not attempts_left:
+                    raise AnsibleConnectionFailure(f"{error}\n{advice}") from None
+                time.sleep(_PAUSE_SECONDS)
+
+    @contextlib.contextmanager
+    def simulating(self) -> Iterator[None]:
+        check_mode, result = self._task.check_mode, self.result
+        self._task.check_mode, self.result = True, {"changed": False, "warnings": result.get("warnings", [])}
+        try:
+            yield
+        finally:
+            result.update({"warnings": self.result["warnings"]} if self.result["warnings"] else {})
+            self._task.check_mode, self.result = check_mode, result

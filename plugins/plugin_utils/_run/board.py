@@ -1,0 +1,81 @@
+"""All that the drivers know of Ansible."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from ...module_utils._base.changes import Changes
+from .._catalog.files import File
+from .._settings.variables import Settings
+from .record import Record
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Board(Protocol):
+    """One board, during one task. A call's function runs there, and its Refusal is raised here."""
+
+    name: str
+    record: Record
+    playbook: str | None  # Which of ours, such as site. None in someone else's play.
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def settings_key(self) -> str:
+        """It changes with any of the variables."""
+
+    @property
+    def run_id(self) -> str: ...
+
+    @property
+    def check_mode(self) -> bool: ...
+
+    @property
+    def is_privileged(self) -> bool: ...
+
+    @property
+    def has_changed(self) -> bool:
+        """In this task."""
+
+    def look(self, function: Callable[P, R], *values: P.args, **named: P.kwargs) -> R:
+        """Calls a function that only reads, once no other run is changing the board."""
+
+    def change(self, function: Callable[Concatenate[Changes, P], R], *values: P.args, **named: P.kwargs) -> R:
+        """Calls a function in this run's turn."""
+
+    def aside(self, function: Callable[P, R], *values: P.args, **named: P.kwargs) -> R:
+        """Calls a function that does not disturb another run, nor is disturbed by one."""
+
+    def persistently(self, call: Callable[[], R], advice: str) -> R:
+        """Tries again where the connection is lost. advice goes with the last such error."""
+
+    def simulating(self) -> AbstractContextManager[None]:
+        """Within it, calls are made in check mode, and what they would change is no change of this task's."""
+
+    def sender(self) -> Callable[[Path, str], None]:
+        """A function that puts a file on the board. Another thread may use it."""
+
+    def fetch(self, remote: str, local: Path) -> None: ...
+
+    def hand_over(self, name: str, text: str) -> str:
+        """Puts text that must stay out of a call's logged arguments on the board, and returns its path."""
+
+    def records(self, of_whole_play: bool = False) -> Mapping[str, Record]:
+        """Of the boards that are still in this batch, by name."""
+
+    def login(self) -> str: ...
+
+    def python_archive(self) -> File: ...
+
+    def oldest_python(self) -> str: ...
+
+    def say(self, text: str) -> None: ...
+
+    def warn(self, text: str) -> None: ...
+
+    def report(self, **entries: Any) -> None:
+        """For the closing table and the report."""

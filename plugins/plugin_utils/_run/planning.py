@@ -1,0 +1,109 @@
+"""Looks at a board and makes its plan, unless this run already has one for the same variables."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...module_utils._base.errors import Refusal
+from ...module_utils._install.trial import judge_pair
+from ...module_utils._model.wire import to_data
+from ...module_utils._steps.nvme import MOUNTED
+from ...module_utils._survey.board import survey
+from ...module_utils._survey.model import Asked
+from .._catalog.private_python import refuse_for_torch
+from .._plan.board import volume_of
+from .._plan.choice import Chosen
+from .._plan.knowledge import Knowledge, require_jetson
+from .._plan.planner import Planned
+from .._plan.text import board_cells, told
+from .board import Board
+from .fetching import Fetcher
+from .learning import plan_with_builds, with_hashes
+from .record import Planning
+
+
+def accept(board: Board, facts: Mapping[str, Any] | None) -> None:
+    """Gives the board its row in the report, and refuses what is no Jetson."""
+    if facts:
+        board.report(cells=board_cells(facts), record={"facts": facts})
+        require_jetson(facts)
+
+
+def show(board: Board, planned: Planned, *more_notes: str) -> None:
+    words, facts = told(planned), planned.chosen.knowledge.facts
+    notes = [*words.notes, *words.cautions, *more_notes]
+    board.report(cells=words.cells, notes=notes, record={"facts": facts}, builds=to_data(planned.plan.builds))
+
+
+def planning_of(board: Board, planned: Planned, is_privileged: bool) -> Planning:
+    knowledge = planned.chosen.knowledge
+    refusal = knowledge.survey.storage.refusal or planned.refusal
+    return Planning(board.settings_key, knowledge, planned.plan, refusal, planned.is_new_torch, is_privileged)
+
+
+def _survey(board: Board) -> Knowledge:
+    """The facts come with it. Those in ansible_facts may be from a cache, and older than the board's last flash."""
+    settings, login = board.settings, board.login()
+    asked = Asked(
+        user=settings.user or login,
+        venv=settings.venv,
+        data_dir=settings.data_dir,
+        python=settings.python,
+        nvme=volume_of(settings),
+        swap_path=settings.swap_path,
+        has_swap=settings.swap_size != 0,
+    )
+    sight = board.look(survey, asked)
+    accept(board, sight.ansible_facts["jetson"])
+    if sight.survey is None:
+        raise Refusal(str(sight.refusal))
+    return Knowledge(sight.ansible_facts["jetson"], login, sight.survey)
+
+
+def _plan_for(board: Board, knowledge: Knowledge) -> Planning:
+    settings, unreadable = board.settings, None
+    try:
+        knowledge = with_hashes(settings, knowledge, settings.store().known_hash)
+    except Refusal as refusal:  # A lock file in conflict stops an install, but must not stop going back.
+        unreadable = str(refusal)
+    chosen = Chosen(settings, knowledge)
+    if chosen.pair.needs_trial():
+        knowledge = replace(
+            knowledge, trial=board.look(judge_pair, chosen.venv.path, chosen.python, knowledge.survey.user)
+        )
+    if board.playbook in ("plan", "bundle"):  # The others find this out when they fetch.
+        fetcher = Fetcher(board, settings.store(knowledge.facts, True), knowledge)
+        fetcher.foresee()
+        knowledge = fetcher.chosen.knowledge
+    planned = plan_with_builds(settings, knowledge, settings.store())
+    show(board, planned)
+    for caution in told(planned).cautions:
+        board.warn(caution)
+    planning = planning_of(board, planned, board.is_privileged)
+    return replace(planning, refusal=unreadable or planning.refusal)
+
+
+def _keep_preflights_decisions(planning: Planning, earlier: Planning, has_new_drive: bool) -> None:
+    old, new = earlier.plan, planning.plan
+    swap = new.swap._replace(reserve=old.swap.reserve, is_for_a_build=old.swap.is_for_a_build)
+    # The drive adds no room for a toolkit.
+    planning.plan = new._replace(swap=swap, cuda=old.cuda if has_new_drive and old.cuda.is_runtime_alone else new.cuda)
+
+
+def ensure_plan(board: Board, looks_again: bool = False) -> None:
+    """looks_again is for someone else's play, where a task between two of our roles may change the environment."""
+    record, earlier = board.record, board.record.planning
+    refuse_for_torch(board.settings.python)
+    if earlier and (earlier.key, earlier.knowledge.login) != (board.settings_key, board.login()):
+        earlier = None
+    has_new_drive = bool(earlier and earlier.plan.awaited_mount and record.flags.get("nvme") == MOUNTED)
+    current = earlier if earlier and earlier.is_privileged >= board.is_privileged and not has_new_drive else None
+    if current and (board.playbook or not looks_again):
+        return
+    knowledge = _survey(board)
+    record.last_change = knowledge.survey.venv.state.get("last_change")
+    if current and knowledge.survey.venv == current.knowledge.survey.venv:
+        return
+    record.planning = _plan_for(board, knowledge)
+    if earlier:
+        _keep_preflights_decisions(record.planning, earlier, has_new_drive)

@@ -1,0 +1,83 @@
+"""What one run knows of one board, from task to task.
+
+It is a file and no variable, because Ansible overwrites the variable of a task that it skips.
+"""
+
+import pickle
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._apt.converge import AptResult
+from ...module_utils._base.errors import Refusal
+from ...module_utils._model.plan import BuildLine, Plan
+from .._plan.going_back import Change
+from .._plan.knowledge import Knowledge
+from .._store.store import digest_of
+
+
+@dataclass
+class Planning:
+    """A plan, and how far preflight has come with it."""
+
+    key: str  # Of the variables that it was made for.
+    knowledge: Knowledge
+    plan: Plan
+    refusal: str | None
+    is_new_torch: bool
+    is_privileged: bool  # Root did the survey.
+    apt: AptResult | None = None  # The simulated install.
+    is_cleared: bool = False
+    is_settled: bool = False  # No step would change anything.
+
+
+@dataclass
+class Round:
+    """One round of builds."""
+
+    line: BuildLine
+    builder: str | None  # None where the store has the result.
+    results: list[dict[str, str]] = field(default_factory=list)
+
+
+@dataclass
+class Record:
+    planning: Planning | None = None
+    # By step, from the last time that it ran.
+    flags: dict[str, str | None] = field(default_factory=dict)
+    has_changed: dict[str, bool] = field(default_factory=dict)
+    has_new_apt: dict[str, bool] = field(default_factory=dict)
+    queue: list[str] = field(default_factory=list)  # The keys of the builds that this role runs.
+    round: Round | None = None
+    last_change: Change = None  # It outlasts the plan, for the later batches of a rollback.
+    has_gone_back: bool = False
+    has_torch: bool = True  # After going back.
+    needs_root: bool = False  # The checks could not start without.
+    examined: dict[str, Any] = field(default_factory=dict)  # The board's entry in the report.
+
+    @property
+    def current(self) -> Planning:
+        if self.planning is None:
+            raise Refusal("An earlier task failed, so there is no plan for this board. Put that right and run again.")
+        return self.planning
+
+    @property
+    def builds(self) -> list[BuildLine]:
+        return self.planning.plan.builds if self.planning else []
+
+
+def _file(run_folder: str, board: str) -> Path:
+    """The folder is the run's own: no other user can enter it, and Ansible removes it at the end."""
+    return Path(run_folder, f"jetson-{digest_of(board)[:32]}.record")
+
+
+def load(run_folder: str, board: str) -> Record:
+    file = _file(run_folder, board)
+    return pickle.loads(file.read_bytes()) if file.exists() else Record()
+
+
+def save(run_folder: str, board: str, record: Record) -> None:
+    """In one move, since other boards' workers read it."""
+    new = _file(run_folder, board).with_suffix(".new")
+    new.write_bytes(pickle.dumps(record))
+    new.replace(_file(run_folder, board))
