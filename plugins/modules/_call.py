@@ -20,6 +20,7 @@ from ..module_utils._model.calls import carried_out
 from ..module_utils._module import run_module
 
 if TYPE_CHECKING:  # Ansible sends the files that it sees imported. These lead to all that are called.
+    from ..module_utils._apt import offline  # noqa: F401
     from ..module_utils._builder import start, watch  # noqa: F401
     from ..module_utils._doctor import examination  # noqa: F401
     from ..module_utils._environment import index  # noqa: F401

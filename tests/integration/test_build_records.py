@@ -10,8 +10,9 @@ import sys
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder import start, watch
 from ansible_collections.edgeml.jetson.plugins.module_utils._builder.folder import BuildFolder, describe_builds
-from ansible_collections.edgeml.jetson.plugins.modules._build import _work
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.job import Job
 
 from simulator import write_tree
 from tests.support.drives import LOGIN, USER, give, laid_out
@@ -32,9 +33,10 @@ def begun(folder, state, log="", **fields):
 
 
 def step(name, folder, changes=None):
-    job = {"folder": str(folder), "user": USER, "login": LOGIN, "result": "out/*.whl", "disk_bytes": 0}
+    job = {"folder": str(folder), "user": USER, "login": LOGIN, "result": "out/*.whl", "disk_bytes": 0, "inputs": {}}
     job.update(least_memory_bytes=0, bad_signs=[["USE_CUDA +: OFF$", "CUDA is off"]])
-    return _work({"job": job, "step": name}, changes or Changes(False))
+    function = {"open": start.open_folder, "remove": watch.remove}[name]
+    return function(changes or Changes(False), Job(**{**dict.fromkeys(Job._fields), **job}))
 
 
 def test_the_process_to_kill_is_the_builds_own_whatever_the_record_says_and_killing_it_helps(builds):
@@ -49,7 +51,7 @@ def test_the_process_to_kill_is_the_builds_own_whatever_the_record_says_and_kill
             step("open", builds / "magma-1")
         assert re.findall(r"'sudo kill (.*)'", str(refusal.value)) == [str(runner.pid)]
         runner.terminate()
-    assert step("open", builds / "magma-1")["is_new"]
+    assert step("open", builds / "magma-1").is_new
 
 
 @pytest.mark.parametrize("record", [None, "", '{"format": 1, "state": "failed"}', '{"format": 1, "state": []}'])
@@ -57,14 +59,14 @@ def test_a_lost_or_damaged_record_costs_no_compiled_object(builds, record):
     folder = begun(builds / "torch-1", "failed")
     (folder / "status.json").unlink()
     give(write_tree(folder, {} if record is None else {"status.json": record}))
-    assert not step("open", folder)["is_new"]
-    assert describe_builds(str(builds))["torch-1"]["state"] == "interrupted"
+    assert not step("open", folder).is_new
+    assert describe_builds(str(builds))["torch-1"].state == "interrupted"
 
 
 def test_without_its_record_a_build_that_was_configured_wrongly_still_starts_afresh(builds):
     folder = begun(builds / "torch-1", "failed", log="--   USE_CUDA  : OFF\n")
     (folder / "status.json").unlink()
-    assert step("open", folder)["is_new"]
+    assert step("open", folder).is_new
 
 
 def test_a_running_build_without_its_record_is_attached_to_and_not_removed(builds):
@@ -74,7 +76,7 @@ def test_a_running_build_without_its_record_is_attached_to_and_not_removed(build
         fcntl.flock(lock, fcntl.LOCK_EX)
         with pytest.raises(Refusal, match="Another build is running"):
             step("open", builds / "torch-2")
-        assert step("open", folder)["attached"]
+        assert step("open", folder) is None
 
 
 @pytest.mark.parametrize("state", ["done", "running", "failed"])
@@ -92,4 +94,4 @@ def test_root_reads_no_record_through_a_link_and_waits_at_no_pipe(builds):
     give(write_tree(folder, {"status.json": elsewhere / "status.json"}))
     assert BuildFolder(str(folder)).status() == {"state": "new"}
     os.mkfifo(folder / "lock")
-    assert describe_builds(str(builds))["torch-1"]["state"] == "new"
+    assert describe_builds(str(builds))["torch-1"].state == "new"

@@ -41,7 +41,7 @@ def settled(tmp_path_factory):
 
 
 def is_settled(variables):
-    return "settled_in" in play("site.yml", {"board": variables}, "--tags=preflight").result_of(REHEARSAL)
+    return play("site.yml", {"board": variables}, "--tags=preflight").result_of(REHEARSAL)["is_settled"]
 
 
 def test_with_nothing_to_do_it_takes_four_visits_and_still_checks(settled, tmp_path):

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from simulator import BUILD, PROJECT, run, write_tree
-from simulator.plays import reach, show, tasks
+from simulator.plays import reach
 from simulator.stand_ins.wheels import pair_entry
 
 BOM = "\ufeff"
@@ -28,7 +28,6 @@ jetson_pytorch_jupyter=yes
 jetson_pytorch_packages=timm
 jetson_swap_size=4g
 """
-PLANNED = "[plan.install.torch.version, plan.venv.path, plan.requirements, plan.swap.size]"
 
 
 def crlf(text):
@@ -59,24 +58,15 @@ def test_loose_files_give_the_plan_of_clean_ones(start, tmp_path):
         "inventory/host_vars/clean_board.yml": YAML,
         "inventory/host_vars/file_board.yml": BOM + crlf(LOOSE_YAML.replace('"true"', "Yes")).rstrip(),
         "inventory/group_vars/all.json": json.dumps(common),
-        "show.yml": json.dumps(
-            [
-                {"import_playbook": "edgeml.jetson.plan"},
-                *tasks(
-                    show(
-                        "plan",
-                        f"{{{{ inventory_hostname }}}}={{{{ {PLANNED} }}}}",
-                        vars={"plan": "{{ __jetson.plan }}"},
-                    )
-                ),
-            ]
-        ),
     }
 
-    output = playbook(write_tree(tmp_path, files), "show.yml", "-i", "inventory")
+    output = playbook(write_tree(tmp_path, files), "edgeml.jetson.plan", "-v", "-i", "inventory")
 
+    plans = output.partition("Make the plan")[2]
     for name in ("clean", "ini", "yaml", "file"):
-        assert f"{name}_board=['2.10.0', '/home/jetson/env', ['timm', 'ipykernel'], '4294967296B']" in output
+        plan = json.JSONDecoder().raw_decode(plans.partition(f"ok: [{name}_board] => ")[2])[0]["plan"]
+        assert (plan["pytorch"]["install"]["torch"]["version"], plan["place"]["path"]) == ("2.10.0", "/home/jetson/env")
+        assert (plan["requirements"], plan["swap"]["size"]) == (["timm", "ipykernel"], 4 << 30)
     assert "commented_board: jetson_pytorch_venv is '~/env # The old one.', with a comment" in output
     assert "float_board: jetson_pytorch_version was read as the float 2.1" in output
     assert "no variable 'JETSON_SWAP_SIZE', so it has no effect. Did you mean jetson_swap_size?" in output

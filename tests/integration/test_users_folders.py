@@ -14,6 +14,8 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._environment.move im
     finish_earlier_move,
     move_environment,
 )
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.places import FileRef
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.plan import Magma
 from ansible_collections.edgeml.jetson.plugins.module_utils._process.account import Account
 from ansible_collections.edgeml.jetson.plugins.module_utils._process.tools import find_tool
 from ansible_collections.edgeml.jetson.plugins.module_utils._survey.storage import Storage
@@ -173,7 +175,7 @@ def test_a_handover_leaves_what_the_user_could_not_read_or_what_has_a_name_elsew
 def send(inbox, name, content, sender=LOGIN):
     path = give(write_tree(inbox, {name: content}) / name, sender)
     path.chmod(0o600)
-    return {"filename": name, "sha256": hashlib.sha256(content).hexdigest()}
+    return FileRef(name, hashlib.sha256(content).hexdigest())
 
 
 def test_what_was_sent_is_readable_and_is_not_sent_again_after_a_cut(board):
@@ -216,7 +218,7 @@ def test_a_secret_of_roots_among_the_files_is_not_made_readable(board, place):
     os.makedirs(getattr(staging, place), exist_ok=True)
     os.link(secret, f"{getattr(staging, place)}/a.whl")
     with pytest.raises(Refusal, match="damaged"):
-        staging.checked({"filename": "a.whl", "sha256": "0" * 64})
+        staging.checked(FileRef("a.whl", "0" * 64))
     assert secret.stat().st_mode & 0o777 == 0o600
 
 
@@ -297,13 +299,12 @@ def magma(board, monkeypatch):
 
     def install(data_dir):
         content = magma_archive(board, "built")
-        file = {"filename": "magma.tar", "sha256": hashlib.sha256(content).hexdigest()}
-        wanted = {"folder": f"{data_dir}/magma/{MAGMA}", "data_dir": str(data_dir), "login": USER, "file": file}
-        prepared = _magma.converge_magma(wanted, False, changes := Changes(False))
-        if prepared["pending"]:
-            send(prepared["inbox"], "magma.tar", content, USER)
+        file = FileRef("magma.tar", hashlib.sha256(content).hexdigest())
+        wanted = Magma(f"{data_dir}/magma/{MAGMA}", str(data_dir), USER, file, [])
+        if need := _magma.converge_magma(wanted, False, changes := Changes(False)):
+            send(need.inbox, "magma.tar", content, USER)
             _magma.converge_magma(wanted, True, changes)
-        return changes.made
+        return [change.text for change in changes.made]
 
     return install
 

@@ -29,12 +29,13 @@ def test_a_move_that_is_killed_anywhere_leaves_a_working_environment_and_one_rer
     drive = {"jetson_nvme_device": board.add_disk(1024).path, "jetson_swap_size": 0}
     mounted = site("--tags", "nvme,swap", **drive).succeeded()
     plan = [data["res"]["plan"] for data in mounted.results("runner_on_ok") if "plan" in data["res"]][-1]
+    prepare = {"function": "_install.converge.prepare", "arguments": {"plan": plan}}
     board.root(f"mkdir -p {ON_DRIVE} && echo 'of another board' > {ON_DRIVE}/file")
 
     for cut in itertools.count(1):
-        board.module("_torch_env", cut_at=cut, plan=plan)
+        board.module("_call", cut_at=cut, **prepare)
         finished = board.ssh("tool && ls -A /opt/jetson /var/lib/jetson").stdout.split()[1::2] == ["pytorch", "staging"]
-        assert not board.module("_torch_env", plan=plan).get("failed")
+        assert not board.module("_call", **prepare).get("failed")
         listing = board.ssh(
             f"tool && realpath {VENV} && ls -A /opt/jetson /var/lib/jetson /mnt/nvme/jetson/envs"
         ).stdout

@@ -1,8 +1,20 @@
 """Plans for made-up boards, with no board at all."""
 
+from dataclasses import replace
+
+from ansible_collections.edgeml.jetson.plugins.module_utils._builder.tools import Tools
+from ansible_collections.edgeml.jetson.plugins.module_utils._install.trial import Trial
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.places import Python, Room
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import (
+    Drives,
+    FoundToolkit,
+    Present,
+    Survey,
+    Venv,
+)
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.choice import Chosen
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.knowledge import Knowledge
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import Planner
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.plan_result import plan_result
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.learning import plan_with_builds, with_hashes
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
 from simulator.stand_ins.wheels import shipped_entry
@@ -25,7 +37,7 @@ def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc=
     }
 
 
-def planner_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_use=None, **variables):
+def knowledge_of(present=(), facts=None, owner="u", in_use=None):
     """present maps a package to how it stands: ours, older, swapped, foreign or cut."""
     facts, present = facts or facts_of(), dict(present)
     records = {
@@ -38,53 +50,39 @@ def planner_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in
         if how != "foreign"
     }
     recipe = {"cuda": "12.6", "cudnn": "9", "apt": [], "constraints": ["kept<1"], "libraries": []}
-    packages = {
-        n: {"version": "9", "intact": how in ("ours", "older"), "is_damaged": how == "damaged", "brings_cuda": False}
-        for n, how in present.items()
-    }
-    venv = {"path": "/v", "storage": "/v", "exists": bool(present), "move": None, "owner": owner, "packages": packages}
-    survey = {
-        **{"user": "u", "data_dir": "/d", "staging": "/d/s", "is_ubuntu_20_04": False},
-        "python": {
-            **{
-                "executable": "p",
-                "base_executable": "p",
-                "glibc": "2.35",
-                "has_venv": True,
-                "has_headers": False,
-                "lacks_distutils": False,
-            },
-            **facts["python"],
+    venv = Venv(
+        **{"path": "/v", "storage": "/v", "exists": bool(present), "move": None, "owner": owner},
+        site_packages="/v/site",
+        state={"owned": True, "installing": False, "packages": records, "recipe": recipe},
+        packages={
+            name: Present("9", how in ("ours", "older"), how == "damaged", False) for name, how in present.items()
         },
-        "markers": {"python_version": facts["python"]["version"].rpartition(".")[0], "platform_machine": "aarch64"},
-        "tools": {"gcc": "11.4.0", "cmake": None, "has_make": True, "cores": 6},
-        **{"builds": {}, "magmas": [], "room": {"builds": {"free": 10**11}}},
-        "venv": {
-            **venv,
-            "pip": [],
-            "site_packages": "/v/site",
-            "is_unsettled": False,
-            "needs_repair": False,
-            "in_use": in_use or {},
-            "torch": {
-                "identity": DEFAULT["torch"]["sha256"] if present.get("torch") == "ours" else "x",
-                "cuda": "12.6",
-            },
-            "libraries": [],
-            "state": {"owned": True, "installing": False, "packages": records, "recipe": recipe},
-        },
-        "storage": {"awaited": None, "refusal": None, "notes": [], "swap_path": "/d/swapfile"},
-        "toolkits": {
-            version: {"nvcc": True, "compat": False, "libraries": FULL} for version in facts["cuda"]["toolkits"]
-        },
-    }
+        torch_identity=DEFAULT["torch"]["sha256"] if present.get("torch") == "ours" else "x",
+        torch_cuda="12.6",
+        **{"pip": [], "libraries": [], "restore_points": {}, "needs_repair": False, "in_use": in_use or {}},
+    )
+    version, room = facts["python"]["version"], Room(1, "/", "ext4", 10**11)
+    survey = Survey(
+        **{"user": "u", "data_dir": "/d", "staging": "/d/s", "staged_bytes": 0, "is_ubuntu_20_04": False},
+        python=Python("p", "p", version, "2.35", has_venv=True, has_headers=False, lacks_distutils=False),
+        markers={"python_version": version.rpartition(".")[0], "platform_machine": "aarch64"},
+        venv=venv,
+        toolkits={version: FoundToolkit(True, False, FULL) for version in facts["cuda"]["toolkits"]},
+        tools=Tools("11.4.0", None, has_make=True, cores=6),
+        builds={},
+        magmas=[],
+        room=dict.fromkeys(("staging", "storage", "builds", "apt_cache", "system"), room),
+        storage=Drives(None, None, [], "/d/swapfile", None),
+    )
+    return Knowledge(facts, "u", survey)
+
+
+def with_venv(knowledge, **fields):
+    return replace(knowledge, survey=knowledge.survey._replace(venv=knowledge.survey.venv._replace(**fields)))
+
+
+def plan_for(present=(), torch=None, vision=VISION, facts=None, owner="u", in_use=None, **variables):
     settings = read_settings({"jetson_cache_dir": "/nonexistent", **variables})
-    planner = Planner(settings, Knowledge(facts, "u", survey, None, {}))
-    planner.learn_hashes(settings.store().known_hash)
-    assert planner.pair.needs_probe() == (torch is not None)
-    planner.knowledge.probe = torch and {"torch": torch, "torchvision": vision}
-    return planner
-
-
-def plan_for(*arguments, **options):
-    return plan_result(planner_for(*arguments, **options), "key")
+    knowledge = with_hashes(settings, knowledge_of(present, facts, owner, in_use), settings.store().known_hash)
+    assert Chosen(settings, knowledge).pair.needs_trial() == (torch is not None)
+    return plan_with_builds(settings, replace(knowledge, trial=torch and Trial(torch, vision)), settings.store())

@@ -1,5 +1,6 @@
 import io
 import json
+import mmap
 import os
 import subprocess
 import sys
@@ -12,10 +13,13 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._base.units import G
 from ansible_collections.edgeml.jetson.plugins.module_utils._builder import runner as build_runner
 from ansible_collections.edgeml.jetson.plugins.module_utils._builder.folder import BuildFolder, telling_lines
 from ansible_collections.edgeml.jetson.plugins.module_utils._builder.tools import jobs_for
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.in_use import programs_using
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment
 from ansible_collections.edgeml.jetson.plugins.module_utils._formats.archives import unpack_tree
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torchvision import tag_for
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.election import announcements, elect
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.text import told
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.packing import folder_sha256, pack_git_tag
 
@@ -29,27 +33,27 @@ OURS = dict.fromkeys(BOTH, "ours")
 
 def builds(*arguments, **options):
     result = plan_for(*arguments, **options)
-    assert result["refusal"] is None
-    return {line["title"]: line for line in result["plan"]["builds"]}
+    assert result.refusal is None
+    return {line.title: line for line in result.plan.builds}
 
 
 def test_torch_is_built_after_magma_and_before_what_is_compiled_against_it():
     asked = {"jetson_pytorch_build": True, "jetson_magma_enabled": True}
     found = builds(OURS, **asked, jetson_pytorch_extensions="git+https://example.com/ops.git@v1")
     assert list(found) == ["MAGMA v2.9.0", "torch v2.5.0", "torchvision v0.20.0", "ops-v1"]
-    assert found["torch v2.5.0"]["optional_apt"] == ["libcudnn9-dev-cuda-12"]
-    assert builds(OURS, jetson_pytorch_build=True)["torchvision v0.20.0"]["key"] != found["torchvision v0.20.0"]["key"]
+    assert found["torch v2.5.0"].optional_apt == ["libcudnn9-dev-cuda-12"]
+    assert builds(OURS, jetson_pytorch_build=True)["torchvision v0.20.0"].key != found["torchvision v0.20.0"].key
 
 
 def test_magma_beside_a_prebuilt_torch_is_warned_of():
     result = plan_for(OURS, jetson_magma_enabled=True)
-    assert [line["title"] for line in result["plan"]["builds"]] == ["MAGMA v2.9.0"]
-    assert "Set jetson_pytorch_build too" in result["cautions"][0]
+    assert [line.title for line in result.plan.builds] == ["MAGMA v2.9.0"]
+    assert "Set jetson_pytorch_build too" in told(result).cautions[0]
 
 
 def test_a_kind_is_what_affects_the_bytes(tmp_path):
     def key(change=None, **variables):
-        return next(iter(builds(facts={**NANO["facts"], **(change or {})}, **variables).values()))["key"]
+        return next(iter(builds(facts={**NANO["facts"], **(change or {})}, **variables).values())).key
 
     own = {"jetson_build_sources": {"name": "torchvision", "version": "v0.11.1", "path": str(tmp_path)}}
     keys = [key(), key({"gpu": {"compute_capability": "6.2", "source": "soc"}}), key({"l4t": "32.6.1"}), key(**own)]
@@ -59,19 +63,34 @@ def test_a_kind_is_what_affects_the_bytes(tmp_path):
 
 
 def test_what_cannot_be_compiled_is_refused():
-    assert "needs Python 3.8" in plan_for(**NANO, jetson_pytorch_build=True, jetson_pytorch_version="v2.1")["refusal"]
+    assert "needs Python 3.8" in plan_for(**NANO, jetson_pytorch_build=True, jetson_pytorch_version="v2.1").refusal
     unknown = {**NANO["facts"], "gpu": {"compute_capability": None, "source": None}}
-    assert "GPU is unknown" in plan_for(facts=unknown)["refusal"]
+    assert "GPU is unknown" in plan_for(facts=unknown).refusal
     cpu_only = {"cuda": "none", "torch": {"url": "https://example.com/torch-2.3.0-cp310-none-any.whl"}}
-    assert "CPU-only torch" in plan_for(jetson_pytorch_wheels=cpu_only, jetson_pytorch_extensions="/ops")["refusal"]
+    assert "CPU-only torch" in plan_for(jetson_pytorch_wheels=cpu_only, jetson_pytorch_extensions="/ops").refusal
 
 
 def test_a_loaded_torch_is_replaced_only_when_allowed():
     loaded = {"in_use": {"torch": ["python drive.py (pid 7)"]}}
-    assert plan_for(OURS, **loaded)["refusal"] is None
-    assert plan_for({"torch": "foreign"}, PASSED, **loaded)["refusal"] is None
-    assert "loaded by python drive.py (pid 7)" in plan_for(OURS, **loaded, jetson_pytorch_version="2.10")["refusal"]
-    assert plan_for(OURS, **loaded, jetson_pytorch_version="2.10", jetson_pytorch_replace_in_use=1)["refusal"] is None
+    assert plan_for(OURS, **loaded).refusal is None
+    assert plan_for({"torch": "foreign"}, PASSED, **loaded).refusal is None
+    assert "loaded by python drive.py (pid 7)" in plan_for(OURS, **loaded, jetson_pytorch_version="2.10").refusal
+    assert plan_for(OURS, **loaded, jetson_pytorch_version="2.10", jetson_pytorch_replace_in_use=1).refusal is None
+
+
+def test_a_loaded_extension_is_found_by_its_library_whatever_that_is_called(tmp_path):
+    site, library = tmp_path / "lib/python3.10/site-packages", "kernels/_ops.so"
+    record = {
+        "fast_ops-1.dist-info/METADATA": "Name: fast-ops\nVersion: 1\n",
+        "fast_ops-1.dist-info/RECORD": f"{library},,",
+    }
+    write_tree(site, {**record, library: "code"})
+    environment = Environment(str(tmp_path), "3.10")
+    environment.state["packages"]["fast-ops"] = {}
+    assert programs_using(environment) == {"fast-ops": []}
+    with open(site / library, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ):
+        (program,) = programs_using(environment)["fast-ops"]
+    assert f"(pid {os.getpid()}" in program
 
 
 def test_every_torch_of_the_map_has_a_torchvision_source():
@@ -86,9 +105,9 @@ def test_every_torch_of_the_map_has_a_torchvision_source():
 
 def test_the_roomiest_board_builds_unless_another_is_already_at_it():
     line = builds(**NANO)["torchvision v0.11.1"]
-    boards = {"a": line, "b": {**line, "memory_mb": 16000}, "c": {**line, "memory_mb": 64000, "fits": False}}
+    boards = {"a": line, "b": line._replace(memory_mb=16000), "c": line._replace(memory_mb=64000, fits=False)}
     assert elect(boards) == "b"
-    assert elect({**boards, "d": {**line, "is_under_way": True}}) == "d"
+    assert elect({**boards, "d": line._replace(is_under_way=True)}) == "d"
     assert elect({"z": line, "y": line}) == "y"
     (sentence,) = announcements({name: [each] for name, each in boards.items()})
     assert sentence.startswith("torchvision v0.11.1 will be compiled on b, in /d/builds/torchvision-")

@@ -1,11 +1,15 @@
 """Which packages a run changes, whom that would break, and the defaults that keep the system's packages working."""
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.restore_point import PointSummary
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.system_science import science_defaults
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import Present
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.requirements import Selection, conflicts
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.dependencies import unmet_by
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.going_back import point_to_use
 from packaging.version import Version
+
+from tests.support.plans import knowledge_of
 
 MARKERS = {"python_version": "3.6", "sys_platform": "linux"}
 THE_THREE = ["pandas", "scipy", "matplotlib"]
@@ -82,6 +86,7 @@ def test_an_older_set_lacks_only_the_defaults_that_it_does_not_meet():
     assert unmet_by(files, ["numpy<2", "numpy<1.24", "scipy==1.5.4"]) == ["numpy<1.24", "scipy==1.5.4"]
 
 
+VENV = knowledge_of().survey.venv
 OLD, NEW = {"run": "a", "wish": "2.4", "at": 1}, {"run": "b", "wish": "2.6", "at": 2}
 OTHER_GROUP, NEXT_DAY = {**NEW, "wish": "2.1"}, {**NEW, "run": "c", "at": 3}
 
@@ -103,10 +108,8 @@ OTHER_GROUP, NEXT_DAY = {**NEW, "wish": "2.1"}, {**NEW, "run": "c", "at": 3}
     ],
 )
 def test_a_rollback_undoes_the_fleets_last_change_only(own, points, fleet, goes_earlier, used):
-    points = {
-        name: {"change": change, "is_restoring": False, "versions": {"torch": "2"}} for name, change in points.items()
-    }
-    venv = {"path": "/v", "restore_points": points, "state": {"last_change": own}, "packages": {}}
+    points = {name: PointSummary({"torch": "2"}, [], False, change) for name, change in points.items()}
+    venv = VENV._replace(restore_points=points, state={"last_change": own})
     point, note = point_to_use(venv, fleet, goes_earlier, None)
     assert (point, "stays as it is" in note) == (used, used is None)
 
@@ -122,13 +125,15 @@ def test_a_rollback_undoes_the_fleets_last_change_only(own, points, fleet, goes_
     ],
 )
 def test_a_board_that_still_awaits_the_upgrade_stays_although_the_others_are_off(has, had, wanted, used):
-    points = {"previous": {"change": OLD, "is_restoring": False, "versions": {"torch": had}}}
-    venv = {"restore_points": points, "state": {"last_change": OLD}, "packages": {"torch": {"version": has}}}
-    assert point_to_use({"path": "/v", **venv}, [OLD], False, Version(wanted))[0] == used
+    points = {"previous": PointSummary({"torch": had}, [], False, OLD)}
+    venv = VENV._replace(
+        restore_points=points, state={"last_change": OLD}, packages={"torch": Present(has, True, False, False)}
+    )
+    assert point_to_use(venv, [OLD], False, Version(wanted))[0] == used
 
 
 def test_a_first_install_is_undone_only_on_request():
-    points = {"packages": {"change": NEW, "is_restoring": False, "versions": {}}}
-    venv = {"path": "/v", "restore_points": points, "state": {}, "packages": {}}
+    points = {"packages": PointSummary({}, [], False, NEW)}
+    venv = VENV._replace(restore_points=points, state={})
     assert "Going back would remove torch" in point_to_use(venv, [], False, None)[1]
     assert point_to_use(venv, [], True, None)[0] == "packages"

@@ -1,11 +1,11 @@
 import re
 
 from simulator import PROJECT
-from tools.pages import compatibility as compatibility_page
+from tools import generate
 
 
-def test_the_compatibility_page_is_current():
-    assert compatibility_page.PAGE.read_text() == compatibility_page.text(), "Run: make generate"
+def test_the_generated_files_are_current():
+    assert [path for path, text in generate.files().items() if path.read_text() != text] == [], "Run: make generate"
 
 
 def test_links_lead_somewhere():

@@ -1,13 +1,16 @@
 """Whole plans, with the keys under which the store and the lock file keep their files, builds and dependencies."""
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.wire import to_data
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import pip_for
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.dependencies import dependency_kind
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.job import environment_plan, job
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.plan_result import plan_result
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import package_of
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.text import told
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import digest_of
 
 from tests.support.goldens import assert_golden
-from tests.support.plans import BOTH, PASSED, VISION, facts_of, planner_for
+from tests.support.plans import BOTH, PASSED, VISION, facts_of, plan_for
 
 NANO = facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9")
 NANO["gpu"] = {"compute_capability": "5.3", "source": "driver"}
@@ -45,15 +48,15 @@ BOARDS = {
 
 @pytest.mark.parametrize("name", BOARDS)
 def test_a_plan_and_its_keys(name, tmp_path):
-    planner = planner_for(**BOARDS[name])
-    result, knowledge = plan_result(planner, "key"), planner.knowledge
-    plan, report = result["plan"], result["jetson_report"]
-    found = {f"plan.{key}": value for key, value in plan.items()}
-    found |= {"refusal": result["refusal"], "cells": report["cells"], "notes": report["notes"]}
-    found["set"] = digest_of(dependency_kind(plan, knowledge.facts, {"requirements": ["numpy"], "constraints": []}))
-    for line in plan.get("builds", []):
-        build = planner.builds.by_key[line["key"]]
-        private = environment_plan(build, line["folder"], knowledge.survey, plan, planner.pip_record())
-        found[f"{line['kind']}.environment"] = {key: value for key, value in private.items() if value != plan[key]}
-        found[f"{line['kind']}.job"] = digest_of(job(build, line, plan, {}, None))
+    planned = plan_for(**BOARDS[name])
+    plan, chosen, words = planned.plan, planned.chosen, told(planned)
+    found = {f"plan.{key}": value for key, value in to_data(plan).items()}
+    found |= {"refusal": planned.refusal, "cells": words.cells, "notes": [*words.notes, *words.cautions]}
+    asked = {"requirements": ["numpy"], "constraints": []}
+    found["set"] = digest_of(dependency_kind(plan, chosen.knowledge.facts, asked))
+    for line in plan.builds:
+        build, pip = chosen.builds.by_key[line.key], package_of(pip_for(chosen.python), chosen)
+        private = to_data(environment_plan(build, line.folder, chosen.knowledge.survey, plan, pip))
+        found[f"{line.kind}.environment"] = {key: each for key, each in private.items() if each != found[f"plan.{key}"]}
+        found[f"{line.kind}.job"] = digest_of(to_data(job(build, line, plan, {}, None)))
     assert_golden(f"plan_{name}", found, tmp_path)

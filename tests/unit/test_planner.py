@@ -1,9 +1,13 @@
 import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._apt.converge import AptResult
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import MB, needs, refuse_shortfall
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.places import Room
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import FoundToolkit
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import MB, demands, refuse_shortfall
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.cuda import plan_cuda
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.text import told
 
-from tests.support.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, plan_for
+from tests.support.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, knowledge_of, plan_for
 
 
 @pytest.mark.parametrize(
@@ -30,27 +34,27 @@ from tests.support.plans import BOTH, FULL, NO_GPU, PASSED, VISION, facts_of, pl
 )
 def test_keep_or_replace(how, torch, variables, installs, warns):
     result = plan_for(dict.fromkeys(BOTH, how), torch, **variables)
-    assert list(result["plan"]["install"]) == installs
-    assert any("torch was swapped" in caution for caution in result["cautions"]) == warns
+    assert list(result.plan.pytorch.install) == installs
+    assert any("torch was swapped" in caution for caution in told(result).cautions) == warns
 
 
 def test_a_torch_that_cannot_see_a_gpu_which_answers_is_replaced():
-    assert list(plan_for({"torch": "foreign"}, NO_GPU, facts=facts_of(source="driver"))["plan"]["install"]) == BOTH
+    assert list(plan_for({"torch": "foreign"}, NO_GPU, facts=facts_of(source="driver")).plan.pytorch.install) == BOTH
 
 
 def test_a_torch_that_could_not_be_tried_is_not_replaced():
     hung = {"imports": False, "result": "failed", "reason": "it did not finish", "cut_off": True}
-    assert "could not be tried" in plan_for({"torch": "foreign"}, hung)["refusal"]
+    assert "could not be tried" in plan_for({"torch": "foreign"}, hung).refusal
 
 
 def test_a_kept_torch_keeps_its_own_needs_and_needs_no_entry():
     result = plan_for(dict.fromkeys(BOTH, "older"), PASSED, facts=facts_of("37.0.0"))
-    assert (result["refusal"], result["plan"]["recipe"]["constraints"]) == (None, ["kept<1"])
+    assert (result.refusal, result.plan.pytorch.runtime.constraints) == (None, ["kept<1"])
 
 
 @pytest.mark.parametrize(("vision", "installs"), [(VISION, []), ({**VISION, "cpu_only": True}, ["torchvision"])])
 def test_a_swapped_torchvision_is_judged_alone(vision, installs):
-    assert list(plan_for({"torch": "ours", "torchvision": "swapped"}, PASSED, vision)["plan"]["install"]) == installs
+    assert list(plan_for({"torch": "ours", "torchvision": "swapped"}, PASSED, vision).plan.pytorch.install) == installs
 
 
 @pytest.mark.parametrize(
@@ -59,41 +63,41 @@ def test_a_swapped_torchvision_is_judged_alone(vision, installs):
 )
 def test_a_kept_torch_gets_only_a_torchvision_of_its_own_series(vision, cause):
     foreign = dict.fromkeys(BOTH, "foreign")
-    assert list(plan_for(foreign, {**PASSED, "version": "2.5.1"}, vision)["plan"]["install"]) == ["torchvision"]
-    assert [line["title"] for line in plan_for(foreign, PASSED, vision)["plan"]["builds"]] == ["torchvision v0.23.0"]
-    assert cause in plan_for(foreign, {**PASSED, "version": "3.0.0"}, vision)["refusal"]
+    assert list(plan_for(foreign, {**PASSED, "version": "2.5.1"}, vision).plan.pytorch.install) == ["torchvision"]
+    assert [line.title for line in plan_for(foreign, PASSED, vision).plan.builds] == ["torchvision v0.23.0"]
+    assert cause in plan_for(foreign, {**PASSED, "version": "3.0.0"}, vision).refusal
 
 
 def test_the_users_cuda_torch_that_lacks_a_library_here_is_not_replaced():
     lacking = {"imports": False, "result": "failed", "reason": "libcudss.so.0: cannot open shared object file"}
-    assert "not replaced" in plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": True})["refusal"]
+    assert "not replaced" in plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": True}).refusal
     cpu_only = plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": False})
-    assert "torch 9 is replaced, because the pair is no working CUDA build." in cpu_only["jetson_report"]["notes"]
-    assert list(plan_for({"torch": "swapped"}, {**lacking, "built_with_cuda": True})["plan"]["install"]) == BOTH
+    assert "torch 9 is replaced, because the pair is no working CUDA build." in told(cpu_only).notes
+    assert list(plan_for({"torch": "swapped"}, {**lacking, "built_with_cuda": True}).plan.pytorch.install) == BOTH
 
 
 def test_an_environment_changes_hands_only_on_request():
     ours = dict.fromkeys(BOTH, "ours")
-    assert "belongs to ann. Set jetson_user to ann, or to u" in plan_for(ours, owner="ann")["refusal"]
-    assert plan_for(ours, owner="ann", jetson_user="u")["refusal"] is None
+    assert "belongs to ann. Set jetson_user to ann, or to u" in plan_for(ours, owner="ann").refusal
+    assert plan_for(ours, owner="ann", jetson_user="u").refusal is None
 
 
 def test_a_slim_toolkit_is_completed():
-    plan = plan_cuda("12.6", "9", None, facts_of(), {"12.6": {"libraries": ["libcudart"]}})
-    assert (plan["apt"], plan["optional_apt"]) == ([], ["cuda-libraries-12-6", "cuda-nvtx-12-6", "cuda-cupti-12-6"])
+    plan = plan_cuda("12.6", "9", None, facts_of(), {"12.6": FoundToolkit(True, False, ["libcudart"])})
+    assert (plan.apt, plan.optional_apt) == ([], ["cuda-libraries-12-6", "cuda-nvtx-12-6", "cuda-cupti-12-6"])
 
 
 def test_the_wheel_is_sent_under_a_name_that_agrees_with_its_metadata():
-    assert plan_for()["plan"]["install"]["torch"]["filename"] == (
+    assert plan_for().plan.pytorch.install["torch"].file.filename == (
         "torch-2.5.0a0+872d972e41.nv24.08-cp310-cp310-linux_aarch64.whl"
     )
 
 
 def test_a_nano_is_told_of_the_build_and_the_missing_hash():
     result = plan_for(facts=facts_of("32.7.6", ("10.2",), "8.2.1", soc="tegra210", python="3.6.9"))
-    assert result["jetson_report"]["cells"]["torchvision"] == "build v0.11.1"
-    assert result["refusal"] is None
-    assert "No hash is published for torch-1.10.0" in result["jetson_report"]["notes"][0]
+    assert told(result).cells["torchvision"] == "build v0.11.1"
+    assert result.refusal is None
+    assert "No hash is published for torch-1.10.0" in told(result).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -124,22 +128,23 @@ def test_a_nano_is_told_of_the_build_and_the_missing_hash():
     ],
 )
 def test_the_toolkit(facts, need, asked, version, apt, optional):
-    plan = plan_cuda(*need, asked, facts, {version: {"libraries": FULL} for version in facts["cuda"]["toolkits"]})
-    assert (plan["version"], plan["apt"], plan["optional_apt"]) == (version, apt, optional)
+    plan = plan_cuda(
+        *need, asked, facts, {version: FoundToolkit(True, False, FULL) for version in facts["cuda"]["toolkits"]}
+    )
+    assert (plan.version, plan.apt, plan.optional_apt) == (version, apt, optional)
 
 
 def test_a_toolkit_that_torch_cannot_use_is_refused():
-    assert "needs CUDA 12.6" in plan_for(jetson_cuda_version="11.4")["refusal"]
+    assert "needs CUDA 12.6" in plan_for(jetson_cuda_version="11.4").refusal
 
 
 def test_space_is_added_up_per_filesystem():
-    plan = {"is_new_torch": True, "venv": {"move": None}, "install": {"torch": {"requires": []}}, "builds": []}
-    apt = {"packages": ["p"], "download_bytes": 50 * MB, "installed_bytes": 100 * MB}
-    wanted = needs(plan, [{"bytes": 300 * MB, "installed_bytes": 900 * MB}], apt, staged=0)
+    knowledge = knowledge_of().with_files({"torch": {"bytes": 300 * MB, "installed_bytes": 900 * MB}})
+    wanted = demands(plan_for().plan, knowledge, True, AptResult(["p"], 50 * MB, 100 * MB))
 
     def room(card_mb, drive_mb=None):
-        card = {"device": 1, "mount": "/", "free": card_mb * MB}
-        data = {"device": 2, "mount": "/mnt/nvme", "free": drive_mb * MB} if drive_mb else card
+        card = Room(1, "/", "ext4", card_mb * MB)
+        data = Room(2, "/mnt/nvme", "ext4", drive_mb * MB) if drive_mb else card
         return {"system": card, "apt_cache": card, "staging": data, "storage": data, "builds": data}
 
     refuse_shortfall(wanted, room(2010))
@@ -152,8 +157,8 @@ def test_space_is_added_up_per_filesystem():
 
 def test_a_line_for_other_boards_is_left_out():
     ours, theirs = 'lib @ https://a.example/lib.zip ; python_version == "3.10"', 'numpy; python_version < "3.7"'
-    plan = plan_for(jetson_pytorch_packages=[ours, theirs])["plan"]
-    assert [[line.split()[0].strip(";") for line in plan[key]] for key in ("requirements", "for_other_boards")] == [
+    plan = plan_for(jetson_pytorch_packages=[ours, theirs]).plan
+    assert [[line.split()[0].strip(";") for line in lines] for lines in (plan.requirements, plan.for_other_boards)] == [
         ["lib"],
         ["numpy"],
     ]

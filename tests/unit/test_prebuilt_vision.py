@@ -1,21 +1,21 @@
 """A prebuilt torchvision that a Xavier cannot use gives way to the entry's tag."""
 
-import copy
 import json
 import shutil
 from types import SimpleNamespace
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import Present
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries, shipped_map
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.knowledge import Knowledge
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import Planner
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.fetching import Fetcher, fresh_planners
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.fetching import Fetcher
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.fresh import fresh_boards
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.learning import with_hashes
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
 from simulator.stand_ins.sample_wheels import vision_from_source
 from simulator.stand_ins.wheels import make_wheel, sha256, torch_wheel, torchvision_wheel
-from tests.support.plans import facts_of, plan_for
+from tests.support.plans import facts_of, knowledge_of, with_venv
 
 TORCH = "torch-2.1.0-cp38-cp38-linux_aarch64.whl"
 VISION = "torchvision-0.16.2-cp38-cp38-linux_aarch64.whl"
@@ -34,8 +34,7 @@ class Xavier:
         self.folder, self.origin, self.warnings = folder, origin, []
         facts = facts_of("35.4.1", ["11.4"], "8.6.0", soc="tegra194", python="3.8.10")
         facts["gpu"]["compute_capability"] = "7.2"
-        self.knowledge = plan_for(facts=facts)["knowledge"]
-        self.knowledge["survey"]["python"]["base_executable"] = "p"
+        self.knowledge = knowledge_of(facts=facts)
         self.entry = {"cuda": "11.4", "torch": {"path": str(torch_wheel(folder, TORCH, "11.4"))}}
         self.variables = vision_from_source(self.entry, folder / "source", "0.16.1")
         self.variables.update(jetson_cache_dir=str(folder / "store"), jetson_download_retries=0)
@@ -48,34 +47,28 @@ class Xavier:
 
     def fetch(self, step="fetch", **variables):
         settings = read_settings({**self.variables, **variables})
-        self.store = settings.store(self.knowledge["facts"])
-        self.planner = Planner(settings, Knowledge(**copy.deepcopy(self.knowledge)))
-        self.planner.learn_hashes(self.store.known_hash)
-        action = SimpleNamespace(say=print, warn=self.warnings.append, _task=SimpleNamespace(check_mode=False))
-        self.fetcher = Fetcher(action, self.store)
-        getattr(self.fetcher, step)(self.planner)
-        return self.planner.torch_plan()[0]
+        self.store = settings.store(self.knowledge.facts)
+        board = SimpleNamespace(settings=settings, say=print, warn=self.warnings.append, check_mode=False)
+        self.fetcher = Fetcher(board, self.store, with_hashes(settings, self.knowledge, self.store.known_hash))
+        getattr(self.fetcher, step)()
+        return self.fetcher.planned.plan
 
     def compile(self, **variables):
-        (line,) = self.fetch(**variables)["builds"]
+        (line,) = self.fetch(**variables).builds
         wheel = torchvision_wheel(self.folder / "out", VISION.replace("0.16.2", "0.16.1"))
         record = {"filename": wheel.name, "sha256": sha256(wheel), "version": "0.16.1", "requires": []}
         record["cautions"] = []
-        self.store.add_built(line["key"], wheel, record)
+        self.store.add_built(line.key, wheel, record)
 
     def install(self, plan):
-        venv = self.knowledge["survey"]["venv"]
-        venv.update(exists=True, pip=[24, 0], torch={"identity": plan["install"]["torch"]["sha256"], "cuda": "11.4"})
-        venv["state"]["recipe"] = plan["recipe"]
-        for name, wheel in plan["install"].items():
-            venv["packages"][name] = {
-                "version": wheel["version"],
-                "intact": True,
-                "is_damaged": False,
-                "brings_cuda": False,
-            }
-            kept = {key: wheel[key] for key in ("sha256", "origin", "built_for") if key in wheel}
-            venv["state"]["packages"][name] = {**kept, "fingerprint": "f"}
+        install, state = plan.pytorch.install, self.knowledge.survey.venv.state
+        records = {name: {**package.record(), "fingerprint": "f"} for name, package in install.items()}
+        self.knowledge = with_venv(
+            self.knowledge,
+            **{"exists": True, "pip": [24, 0], "torch_identity": install["torch"].file.sha256, "torch_cuda": "11.4"},
+            packages={name: Present(package.version, True, False, False) for name, package in install.items()},
+            state={**state, "recipe": plan.pytorch.runtime.record(), "packages": records},
+        )
 
 
 @pytest.fixture
@@ -87,11 +80,11 @@ def xavier(tmp_path, origin, monkeypatch):
 
 
 def titles(plan):
-    return [line["title"] for line in plan["builds"]]
+    return [line.title for line in plan.builds]
 
 
 def is_compiled(plan):
-    return "built_for" in plan["install"]["torchvision"]
+    return plan.pytorch.install["torchvision"].is_built
 
 
 def test_every_shipped_entry_has_a_tag_to_fall_back_on():
@@ -155,7 +148,7 @@ def test_an_entry_without_a_tag_is_refused_or_warned_about(xavier):
 
 @pytest.mark.parametrize(("l4t", "warnings"), [("36.4.3", 1), ("39.2.0", 0)])
 def test_a_torch_with_desktop_code_gets_a_warning_before_l4t_39(xavier, l4t, warnings):
-    xavier.knowledge["facts"].update(l4t=l4t, gpu={"compute_capability": "8.7", "source": "soc"})
+    xavier.knowledge.facts.update(l4t=l4t, gpu={"compute_capability": "8.7", "source": "soc"})
     torch_wheel(xavier.folder, TORCH, "11.4", archs=["sm_80"])
     xavier.fetch()
     assert [f"{TORCH} may fail with 'no kernel image'" in each for each in xavier.warnings] == [True] * warnings
@@ -176,8 +169,8 @@ def test_a_rerun_needs_neither_the_store_nor_the_network(xavier, asked):
     shutil.rmtree(xavier.folder / "store")
     xavier.origin.requests.clear()
     again = xavier.fetch(**asked)
-    assert (again["install"], again["builds"], again["recipe"]) == ({}, [], first["recipe"])
-    assert (xavier.origin.requests, xavier.planner.pair.needs_probe()) == ([], False)
+    assert (again.pytorch.install, again.builds, again.pytorch.runtime) == ({}, [], first.pytorch.runtime)
+    assert (xavier.origin.requests, xavier.fetcher.chosen.pair.needs_trial()) == ([], False)
 
     xavier.serve(archs=["sm_72"])
     assert not is_compiled(xavier.fetch(jetson_pytorch_version="2.1"))
@@ -190,12 +183,14 @@ def test_a_bundle_or_lock_file_serves_the_compiled_one(xavier, is_locked):
     xavier.compile(**lock, jetson_lock_update=True)
     (xavier.folder / "away").rename(xavier.folder / VISION)
     plan = xavier.fetch(**(lock if is_locked else {"jetson_offline": True}))
-    assert (is_compiled(plan), plan["builds"]) == (True, [])
+    assert (is_compiled(plan), plan.builds) == (True, [])
 
     xavier.install(plan)
     xavier.fetch()
-    (fresh,) = fresh_planners(xavier.planner, xavier.store)
-    assert VISION not in [file.filename for file in xavier.fetcher.fetch(fresh, may_compile=False).files]
+    (fresh,) = fresh_boards(xavier.fetcher.chosen, xavier.store)
+    fetcher = Fetcher(xavier.fetcher.board, xavier.store, fresh)
+    fetcher.fetch(may_compile=False)
+    assert VISION not in [file.filename for file in fetcher.files]
 
 
 @pytest.mark.parametrize("is_locked", [False, True])

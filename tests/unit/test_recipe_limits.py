@@ -2,13 +2,13 @@
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import Present
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torch import torch_recipe, torch_release
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.knowledge import Knowledge
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.planner import Planner
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.choice import Chosen
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 from packaging.version import Version
 
-from tests.support.plans import facts_of, plan_for
+from tests.support.plans import facts_of, knowledge_of
 from tests.support.recipes import NANO, ORIN, ORIN_5, THOR, XAVIER_5
 
 
@@ -36,13 +36,13 @@ def test_a_release_is_refused_with_a_toolkit_that_cannot_compile_it(release, bad
 
 @pytest.mark.parametrize("asked", [{}, {"jetson_pytorch_version": "2.11"}])
 def test_a_torch_that_was_compiled_outside_these_limits_stays(asked):
-    knowledge = Knowledge(**plan_for(facts=facts_of("36.3.0", ["12.2"], "8.9.4"))["knowledge"])
-    venv = knowledge.survey["venv"]
-    venv["packages"]["torch"] = {"version": "2.11.0", "intact": True, "brings_cuda": False}
-    venv["state"]["packages"]["torch"] = {"sha256": "0", "origin": "key", "fingerprint": "f", "built_for": None}
-    venv["state"]["recipe"]["cuda"] = "12.2"
-    planner = Planner(read_settings({"jetson_pytorch_build": True, **asked}), knowledge)
-    assert planner.entry.torch.version == "2.11.0"
+    knowledge = knowledge_of(facts=facts_of("36.3.0", ["12.2"], "8.9.4"))
+    venv = knowledge.survey.venv
+    venv.packages["torch"] = Present("2.11.0", True, False, False)
+    venv.state["packages"]["torch"] = {"sha256": "0", "origin": "key", "fingerprint": "f", "built_for": None}
+    venv.state["recipe"]["cuda"] = "12.2"
+    chosen = Chosen(read_settings({"jetson_pytorch_build": True, **asked}), knowledge)
+    assert chosen.entry.torch.version == "2.11.0"
 
 
 @pytest.mark.parametrize(("release", "is_set"), [("2.3.0", False), ("2.4.1", False), ("2.5.0", True)])

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.filter.explain import explain
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import FoundToolkit
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.cuda import plan_cuda
 
 from tests.support.plans import FULL, facts_of, plan_for
@@ -11,12 +12,12 @@ from tests.support.plans import FULL, facts_of, plan_for
     ("nvcc", "more", "optional"), [(False, [], ["cuda-cupti-12-6"]), (False, ["libcupti"], []), (True, [], [])]
 )
 def test_a_runtime_without_cupti_gets_it(nvcc, more, optional):
-    toolkits = {"12.6": {"nvcc": nvcc, "libraries": [*FULL, *more]}}
-    assert plan_cuda("12.6", "9", None, facts_of(), toolkits)["optional_apt"] == optional
+    toolkits = {"12.6": FoundToolkit(nvcc, False, [*FULL, *more])}
+    assert plan_cuda("12.6", "9", None, facts_of(), toolkits).optional_apt == optional
 
 
 def test_the_jetpack_6_default_asks_for_webps_library_and_not_its_headers():
-    assert [name for name in plan_for()["plan"]["apt"] if "webp" in name] == ["libwebp7"]
+    assert [name for name in plan_for().plan.pytorch.apt if "webp" in name] == ["libwebp7"]
 
 
 def test_mixed_cudnn_libraries_are_explained():

@@ -9,7 +9,7 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read impor
     ("name", "value", "field", "meaning"),
     [
         ("jetson_pytorch_activate", "Yes", "activate", True),
-        ("jetson_pytorch_activate", "AUTO", "activate", "auto"),
+        ("jetson_pytorch_activate", "AUTO", "activate", None),
         ("jetson_verify_require_gpu", "false", "require_gpu", False),
         ("jetson_cuda_version", "v12.6.68", "cuda_version", "12.6"),
         ("jetson_pytorch_version", "", "version", None),

@@ -6,7 +6,7 @@ import pytest
 from ansible.playbook.play_context import PlayContext
 from ansible.plugins.loader import connection_loader
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.carrier import fetch, put
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible.carrier import fetch, put
 
 from simulator import write_tree
 

@@ -4,12 +4,14 @@ import ast
 import re
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._steps.table import STEPS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.due import DUE
 
 from simulator import PROJECT
 
 PLUGINS = PROJECT / "plugins"
 ORDER = re.findall(r"(?m)^\| `((?:module|plugin)_utils/_\w+)` \|", (PROJECT / "docs/internals.md").read_text())
-MOST_FILES = 20
+MOST_FILES, MOST_VARIABLES = 20, 15
 
 
 def imports_of(path):
@@ -41,3 +43,32 @@ def test_the_simulator_and_the_tools_need_no_test():
     files = [path for folder in ("simulator", "tools", "benchmarks") for path in (PROJECT / folder).rglob("*.py")]
     assert files
     assert [path for path in files if any(name.split(".")[0] == "tests" for name in imports_of(path))] == []
+
+
+def test_the_module_that_carries_out_calls_is_sent_with_every_file_that_the_drivers_import():
+    """Ansible sends only what it sees imported, and _call finds its functions by name."""
+
+    def board_files(path):
+        names = [name.split(".") for name in imports_of(path)]
+        files = (PROJECT.joinpath(*name[:length]).with_suffix(".py") for name in names for length in (3, 4))
+        return {file for file in files if "module_utils" in file.parts and file.exists()}
+
+    sent, new = set(), board_files(PLUGINS / "modules/_call.py")
+    while new:
+        sent |= new
+        new = {file for path in new for file in board_files(path)} - sent
+    used = {file for path in PLUGINS.glob("plugin_utils/_run/*.py") for file in board_files(path)}
+    assert len(used) > 20
+    assert used <= sent
+
+
+def test_the_roles_ask_just_the_questions_that_have_an_answer_and_keep_few_variables():
+    text = "".join(path.read_text() for path in [*PROJECT.glob("roles/**/*.yml"), *PROJECT.glob("playbooks/**/*.yml")])
+    assert set(re.findall(r"_due', '([^']*)'", text)) == set(DUE)
+    assert len(set(re.findall(r"\b__jetson\w*", text))) <= MOST_VARIABLES
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_steps_role_runs_it(name):
+    text = "".join(path.read_text() for path in PROJECT.glob(f"roles/{name}/tasks/*.yml"))
+    assert re.search(rf"_step: {{name: {name}(, part: converge)?}}", text)

@@ -1,13 +1,13 @@
-import json
 import random
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.units import GIB, MIB
+from ansible_collections.edgeml.jetson.plugins.module_utils._model.places import Room
 from ansible_collections.edgeml.jetson.plugins.module_utils._swap.plan import SwapWish, growth, plan_swap
 from ansible_collections.edgeml.jetson.plugins.module_utils._swap.scan import Area, Swap, SwapFile
 from ansible_collections.edgeml.jetson.plugins.module_utils._swap.size import parse_size
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import Need, reserve_beside, room_after_swap
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.budget import Demand, reserve_beside, room_after_swap
 
 ZRAM = Area("/dev/zram0", 2 * GIB, 0)
 
@@ -15,7 +15,7 @@ ZRAM = Area("/dev/zram0", 2 * GIB, 0)
 def board(own=0, used=0, free=50 * GIB, memory=3.9, available=GIB, areas=(ZRAM,), former=(), kind="ext4", **options):
     file = SwapFile("/s", "ours", own) if own else SwapFile("/s", "absent")
     areas = [*areas, *([Area("/s", own, used)] if own else [])]
-    room = {"device": 1, "mount": "/", "kind": kind, "free": free}
+    room = Room(1, "/", kind, free)
     return Swap(file, list(former), areas, int(memory * GIB), available, room, **options)
 
 
@@ -74,14 +74,14 @@ def test_auto_never_blocks_an_install_and_settles_at_once():
 
 
 def test_the_budget_counts_what_auto_gives_back():
-    swap = Swap.from_data(json.loads(json.dumps(board(4 * GIB, free=GIB))))
-    room = {"storage": swap.room, "system": {**swap.room, "device": 2}}
-    reserve = reserve_beside(swap, [Need("storage", "", 2 * GIB), Need("system", "", GIB)], room)
+    swap = board(4 * GIB, free=GIB)
+    room = {"storage": swap.room, "system": swap.room._replace(device=2)}
+    reserve = reserve_beside(swap, [Demand("storage", "", 2 * GIB), Demand("system", "", GIB)], room)
     assert reserve == 2 * GIB + 200_000_000
     after = room_after_swap(swap, SwapWish(None, reserve=reserve), room)
-    assert (after["storage"]["free"] > reserve, after["system"]["free"]) == (True, GIB)
+    assert (after["storage"].free > reserve, after["system"].free) == (True, GIB)
     moving = board(former=[SwapFile("/old", "ours", 4 * GIB, device=2)])
-    assert room_after_swap(moving, SwapWish(None), room)["system"]["free"] == 5 * GIB
+    assert room_after_swap(moving, SwapWish(None), room)["system"].free == 5 * GIB
 
 
 @pytest.mark.parametrize("size", [0, GIB, 8 * GIB])

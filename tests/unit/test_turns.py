@@ -9,13 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
-from ansible_collections.edgeml.jetson.plugins.action import _build
 from ansible_collections.edgeml.jetson.plugins.module_utils import _module
 from ansible_collections.edgeml.jetson.plugins.module_utils._base import processes
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.module_utils._process import child, turn
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible import action
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run import turns, writer
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._ansible import calls, turns, writer
 
 
 class Run:
@@ -254,7 +252,7 @@ def test_a_stamp_that_is_damaged_or_from_an_earlier_boot_holds_nothing(run, tmp_
     ],
 )
 def test_no_failure_of_a_module_has_an_empty_reason(answer, reason):
-    assert reason in action.failure_reason("_look", answer)
+    assert reason in calls.failure_reason("_look", answer)
 
 
 def test_an_error_that_nobody_foresaw_is_named_with_the_changes_so_far():
@@ -271,15 +269,15 @@ def test_an_error_that_nobody_foresaw_is_named_with_the_changes_so_far():
 
 
 def poll_through(error, monkeypatch):
-    monkeypatch.setattr(_build.time, "sleep", lambda _: None)
+    monkeypatch.setattr(calls.time, "sleep", lambda _: None)
     errors = [error]
 
-    def run_module(*_, **__):
+    def poll():
         if errors:
             raise errors.pop()
-        return {"status": {"state": "done"}}
+        return {"state": "done"}
 
-    return _build.ActionModule._status(SimpleNamespace(run_module=run_module, place={}))
+    return calls.CallingAction.persistently(None, poll, "Run again.")
 
 
 @pytest.mark.parametrize(

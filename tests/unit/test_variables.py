@@ -1,44 +1,26 @@
-"""The argument specs are the contract: defaults, code and docs follow them."""
+"""The variables' declarations, and the warning for a name that only looks like one."""
 
 import re
 
 import pytest
-import yaml
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.private_python import VARIABLE
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.names import declared_options, misspellings
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import DEFAULTS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.names import misspellings
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.variables import DECLARED
 
 from simulator import PROJECT
-from tools.pages import variables as variables_page
 
-DECLARED = declared_options()
-OPTIONS = {name: option for options in DECLARED.values() for name, option in options.items()}
-ROLES = sorted(path.name for path in PROJECT.glob("roles/*"))
+OPTIONS = [each.variable.name for each in DECLARED]
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_a_roles_defaults_are_those_of_its_specs(role):
-    file = PROJECT / f"roles/{role}/defaults/main.yml"
-    defaults = yaml.safe_load(file.read_text()) if file.exists() else {}
-    assert defaults == {name: option.get("default") for name, option in DECLARED[role].items()}
+def test_each_is_declared_once_and_by_roles_that_exist():
+    assert len(OPTIONS) == len(set(OPTIONS))
+    owners = {owner for each in DECLARED for owner in each.variable.owners.split()}
+    assert owners - {path.name for path in PROJECT.glob("roles/*")} == {"playbooks"}
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_a_shared_variable_is_declared_alike_by_each_role(role):
-    assert DECLARED[role] == {name: OPTIONS[name] for name in DECLARED[role]}
-
-
-def test_the_code_reads_what_is_declared_with_the_same_defaults():
-    of_roles = {name: option.get("default") for name, option in OPTIONS.items() if name not in DECLARED["playbooks"]}
-    assert of_roles == {**DEFAULTS, VARIABLE: None}
-    assert yaml.safe_load((PROJECT / "playbooks/roles/all_defaults/defaults/main.yml").read_text()) == of_roles
-    playbooks = "".join(path.read_text() for path in PROJECT.glob("playbooks/**/*.yml"))
-    assert set(re.findall(r"\bjetson_\w+", playbooks)) - set(of_roles) == set(DECLARED["playbooks"])
-
-
-def test_the_page_is_current():
-    assert variables_page.PAGE.read_text() == variables_page.text(), "Run: make generate"
-    assert [name for name in OPTIONS if f"\n| `{name}` |" not in variables_page.text()] == []
+def test_the_playbooks_and_roles_read_none_that_is_not_declared():
+    files = [*PROJECT.glob("playbooks/**/*.yml"), *PROJECT.glob("roles/*/tasks/*.yml")]
+    named = set(re.findall(r"\bjetson_\w+", "".join(path.read_text() for path in files)))
+    assert named - set(OPTIONS) == {"jetson_facts"}
 
 
 def test_the_docs_misspell_no_variable():

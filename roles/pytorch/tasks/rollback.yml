@@ -1,9 +1,13 @@
 ---
-- name: Get the plan
+- name: Reach the board
   become: true
   ansible.builtin.import_role:
-    name: edgeml.jetson.preflight
-    tasks_from: plan
+    name: edgeml.jetson.bootstrap
+    tasks_from: once
+
+- name: Make the plan
+  become: true
+  edgeml.jetson._plan: {looks_again: true}
 
 - name: Put back the pair from before the last upgrade
   become: true
