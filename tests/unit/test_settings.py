@@ -21,8 +21,8 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read impor
         ("jetson_apt_lock_timeout", 0, "apt_lock_timeout", 0),
         ("jetson_swap_size", "8 GiB", "swap_size", 8 << 30),
         ("jetson_swap_zram", "Disabled", "zram", "disable"),
-        ("jetson_nvme_erase", 2143, "nvme", {"device": None, "mount": "/mnt/nvme", "erase": "2143"}),
-        ("jetson_nvme_erase", False, "nvme", {"device": None, "mount": "/mnt/nvme", "erase": None}),
+        ("jetson_nvme_erase", 2143, "nvme_erase", "2143"),
+        ("jetson_nvme_erase", False, "nvme_erase", None),
         ("jetson_cache_dir", "~/store/", "cache_dir", Path.home() / "store"),
     ],
 )
