@@ -52,8 +52,8 @@ argument_specs:
       jetson_pytorch_replace_in_use:
         type: bool
         default: false
-        description: Replace a torch that a running program has loaded. Otherwise the board is refused, and the program is
-          named.
+        description: Replace a torch or an extension that a running program has loaded. Otherwise the board is refused, and
+          the program is named.
       jetson_pytorch_build:
         type: bool
         default: false

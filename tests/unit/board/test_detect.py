@@ -10,7 +10,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._facts.detect import
 
 from simulator import BUILD, PROJECT, run, write_tree
 
-CAPTURES = yaml.safe_load(Path(__file__).with_name("data").joinpath("captures.yml").read_text())
+CAPTURES = yaml.safe_load(Path(__file__).parents[1].joinpath("data/captures.yml").read_text())
 ORIN = {
     "/etc/nv_tegra_release": "# R36 (release), REVISION: 4.3, GCID: 1, BOARD: generic, EABI: aarch64, DATE: x\n",
     "/proc/device-tree/compatible": "nvidia,p3768-0000+p3767-0005\0nvidia,tegra234\0",

@@ -30,7 +30,7 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._verdict.phrases imp
 from simulator.plays import play, tasks
 from tools.pages import troubleshooting as troubleshooting_page
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 REPORTED = yaml.safe_load((DATA / "error_messages.yml").read_text(encoding="utf-8"))
 FIRST = [(name, message) for name, messages in REPORTED.items() for message in messages.get("first", [])]
 AMONG = [(name, message) for name, messages in REPORTED.items() for message in messages.get("among", [])]
