@@ -171,7 +171,8 @@ class Settings:
     replace_in_use: bool = variable(
         Variable("jetson_pytorch_replace_in_use", False, "bool", "pytorch"),
         readers.flag,
-        "Replace a torch or an extension that a running program has loaded. Otherwise the board is refused, and the program is named.",
+        "Replace a torch or an extension that a running program has loaded. "
+        "Otherwise the board is refused, and the program is named.",
     )
     build_torch: bool = variable(
         Variable("jetson_pytorch_build", False, "bool", "pytorch"),

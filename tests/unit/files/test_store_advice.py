@@ -11,7 +11,7 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read impor
 
 from simulator import write_tree
 from simulator.stand_ins.wheels import make_wheel, sha256
-from tests.unit.test_lock_file import ORIN, kind, obtain, resolver
+from tests.unit.files.test_lock_file import ORIN, kind, obtain, resolver
 
 UPDATE = "run once with -e jetson_lock_update=true"
 WHEEL = "a-1-py3-none-any.whl"
