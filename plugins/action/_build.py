@@ -21,7 +21,8 @@ class ActionModule(BoardAction):
             return {"rounds": list(range(queue(self, self._task.args["kinds"])))}
         if stage == "elect":
             return {"changed": elect_builder(self) and self.check_mode}
-        if current is None:
+        # The keyword check_mode does not show in the variable by which the role leaves these out.
+        if current is None or (self.check_mode and stage != "adopt"):
             return {}
         building = Building(self, current)
         if stage == "adopt":

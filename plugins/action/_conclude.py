@@ -16,7 +16,7 @@ class ActionModule(BoardAction):
         for problem in problems([board]):
             if problem.status == "warning":
                 Display().warning(problem_text(problem))
-        checked = [name for name, record in self.records().items() if record.examined]
+        checked = [name for name, record in self.records().items() if record.awaits_verdict]
         if [self.name] == checked[-1:]:
             report = fleet_report({name: record.examined for name, record in self.records(of_whole_play=True).items()})
             Display().display(write_report(report, self.report_folder()))
@@ -25,6 +25,7 @@ class ActionModule(BoardAction):
         (board,) = fleet_report({self.name: self.record.examined})["boards"]
         if not self.playbook:
             self._report_for_foreign_play(board)
+        self.record.awaits_verdict = False
         failures = [problem for problem in problems([board]) if problem.status == "failed"]
         verdict = {"failed": True, "msg": "\n".join(map(problem_text, failures))} if failures else {}
         return {**verdict, "jetson_report": {"is_recorded": True}}

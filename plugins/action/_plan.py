@@ -17,7 +17,7 @@ class ActionModule(BoardAction):
         """Without sudo, which may be what failed."""
         self._connection.become = None
         with contextlib.suppress(AnsibleError):
-            self.result["ansible_facts"] = self.call_module("jetson_facts", {}, None).get("ansible_facts", {})
+            self._add_facts(self.call_module("jetson_facts", {}, None))
         accept(self, plain(nested(self.result, "ansible_facts.jetson")))
 
     def act(self) -> dict[str, Any]:
@@ -26,7 +26,7 @@ class ActionModule(BoardAction):
         try:
             ensure_plan(self, **self._task.args)
         except (AnsibleError, Refusal) as error:
-            if not (isinstance(error, AnsibleConnectionFailure) or "ansible_facts" in self.result):
+            if not (isinstance(error, AnsibleConnectionFailure) or nested(self.result, "ansible_facts.jetson")):
                 self._identify()
             raise
         return {"plan": to_data(self.record.current.plan)}  # For -v.

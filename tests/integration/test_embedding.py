@@ -8,6 +8,7 @@ import pytest
 from simulator import BUILD, PROJECT
 from simulator.downloads.interpreter import private_python
 from simulator.plays import VENV, play, reach, role, show, tasks
+from simulator.stand_ins.sample_wheels import vision_from_source
 from simulator.stand_ins.wheels import make_wheel, pair_entry
 
 ROLES = sorted(path.name for path in PROJECT.glob("roles/*"))
@@ -97,6 +98,30 @@ def test_two_environments_in_one_play_on_two_boards_in_turn(start, tmp_path):
         assert re.findall(rf"\b{name}: (\S+)/bin/python as jetson: torch ok", outcome.text) == [VENV, "/opt/jetson/cpu"]
     as_tasks = tasks(role("pytorch", "include", vars=cpu), role("pytorch"))
     assert newest(as_tasks, hosts, "--limit a").succeeded().changes == []
+
+
+def test_the_keyword_check_mode_starts_no_build(start, tmp_path):
+    board, entry = start("orin"), pair_entry(tmp_path, "3.10")
+    variables = vision_from_source(entry, tmp_path / "source", "0.18.0")
+    before = board.snapshot()
+
+    outcome = newest(tasks(role("pytorch"), check_mode=True), {"board": reach(board, **variables)}).succeeded()
+
+    assert "would be compiled here" in outcome.text
+    assert board.snapshot() == before
+
+
+def test_the_python_that_ansible_discovers_is_kept_and_a_second_check_writes_its_own_report(start, tmp_path):
+    board = start("orin")
+    variables = {"jetson_report_dir": str(tmp_path), "ansible_interpreter_python_fallback": ["/opt/python/bin/python3"]}
+    found = show("found", "{{ ansible_facts.discovered_interpreter_python }}")
+    again = role("verify", when="inventory_hostname == 'a'")
+    steps = tasks(role("verify"), found, again, ignore_errors=True)
+
+    outcome = play(steps, {name: reach(board, **variables) for name in "ab"}).succeeded()
+
+    assert outcome.shown("found") == dict.fromkeys("ab", "/opt/python/bin/python3")
+    assert "The report is" in outcome.text.rpartition("Give the verdict")[2]
 
 
 def test_an_environment_that_the_play_makes_between_two_roles_stays_the_users(start, tmp_path):

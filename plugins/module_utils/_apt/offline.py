@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional
 
 from .._base.changes import Changes, read_text
 from .._base.errors import Refusal
@@ -24,14 +24,17 @@ def platform() -> str:
     return f"L4T {l4t} on {' '.join(sorted(system, reverse=True))} {architecture}"
 
 
-class Prediction(NamedTuple):
+class Answer(NamedTuple):
     result: AptResult
     unpacks: List[str]  # As name=version.
     need: Optional[Need]  # Where to send them, but not in check mode.
+    cautions: List[str]  # The controller shows them, with the board's name.
 
 
-def _ensure(wish: AptWish, index_file: str, changes: Changes) -> Dict[str, Any]:
-    return ensure_packages(wish.names, wish.optional, wish.lock_timeout, changes, read_text(index_file) or "")
+def _ensure(wish: AptWish, index_file: str, changes: Changes) -> Answer:
+    ensured = ensure_packages(wish.names, wish.optional, wish.lock_timeout, changes, read_text(index_file) or "")
+    cautions, changes.warnings = changes.warnings, []
+    return Answer(result_of(ensured), ensured.get("unpacks", []), None, cautions)
 
 
 def _arrived() -> Dict[str, str]:
@@ -46,18 +49,18 @@ def ask(changes: Changes, wish: AptWish) -> Optional[str]:
     return None
 
 
-def predict(changes: Changes, wish: AptWish, index_file: str) -> Prediction:
+def predict(changes: Changes, wish: AptWish, index_file: str) -> Answer:
     predicted = _ensure(wish, index_file, changes if changes.check_mode else Changes(check_mode=True))
     if changes.check_mode:
         tidy(wish, changes)
-        return Prediction(result_of(predicted), predicted["unpacks"], None)
+        return predicted
     sender = os.stat(index_file)
     os.makedirs(INBOX, exist_ok=True)
     os.chown(INBOX, sender.st_uid, sender.st_gid)
-    return Prediction(result_of(predicted), predicted["unpacks"], Need([], INBOX, _arrived()))
+    return predicted._replace(need=Need([], INBOX, _arrived()))
 
 
-def install(changes: Changes, wish: AptWish, index_file: str, sent: List[str]) -> AptResult:
+def install(changes: Changes, wish: AptWish, index_file: str, sent: List[str]) -> Answer:
     """sent has the packages' hashes."""
     for name, sha256 in _arrived().items():
         if name != f"{sha256}.deb":
@@ -66,6 +69,6 @@ def install(changes: Changes, wish: AptWish, index_file: str, sent: List[str]) -
                 raise Refusal("An apt package was damaged in the bundle or on its way to the board. Run again.")
         else:
             os.chmod(os.path.join(INBOX, name), 0o644)  # apt reads it as a user of its own.
-    installed = result_of(_ensure(wish, index_file, changes))
+    installed = _ensure(wish, index_file, changes)
     tidy(wish, changes)
     return installed

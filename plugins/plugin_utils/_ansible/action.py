@@ -35,6 +35,9 @@ _PASSWORD_HINT = "Give the sudo password with -K, or in ansible_become_password 
 
 
 class BoardAction(CallingAction):
+    def _after_failure(self) -> None:
+        self.record.planning = None  # A play that goes on must look again.
+
     def act(self) -> Mapping[str, Any] | None:
         """What it returns is added to the task's result."""
         raise NotImplementedError
@@ -49,10 +52,10 @@ class BoardAction(CallingAction):
         try:
             self._act_or_fail()
             if self.result.get("failed"):
-                self.record.planning = None  # A play that goes on must look again.
+                self._after_failure()
                 self.release_board()
         except Exception:
-            self.record.planning = None
+            self._after_failure()
             self.turns.release(is_reachable=False)
             raise
         finally:

@@ -106,6 +106,10 @@ class CallingAction(ActionBase):
             self._turn_request = None
         return {**answer, "turn": plain(answer["turn"])} if "turn" in answer else answer
 
+    def _add_facts(self, answer: Any) -> None:
+        if isinstance(answer, Mapping) and answer.get("ansible_facts"):
+            self.result.setdefault("ansible_facts", {}).update(answer["ansible_facts"])
+
     def _call(
         self,
         take_turn: Callable[[Call], dict[str, Any]],
@@ -118,11 +122,11 @@ class CallingAction(ActionBase):
         for key in ("diff", "changes", "warnings"):
             if answer.get(key):
                 self.result.setdefault(key, []).extend(answer[key])
+        self._add_facts(answer)  # The interpreter, if Ansible has just discovered it.
         if answer.get("failed"):
             raise Refusal(failure_reason(function.__name__, answer))
         data = answer["answer"]
-        if isinstance(data, Mapping) and "ansible_facts" in data:
-            self.result.setdefault("ansible_facts", {}).update(data["ansible_facts"])
+        self._add_facts(data)
         return cast(R, from_data(function.__annotations__["return"], plain(data)))
 
     @property
@@ -159,9 +163,9 @@ class CallingAction(ActionBase):
     @contextlib.contextmanager
     def simulating(self) -> Iterator[None]:
         check_mode, result = self._task.check_mode, self.result
-        self._task.check_mode, self.result = True, {"changed": False, "warnings": result.get("warnings", [])}
+        self._task.check_mode, self.result = True, {**result, "diff": [], "changes": []}
         try:
             yield
         finally:
-            result.update({"warnings": self.result["warnings"]} if self.result["warnings"] else {})
+            result.update({key: self.result[key] for key in ("warnings", "ansible_facts") if key in self.result})
             self._task.check_mode, self.result = check_mode, result

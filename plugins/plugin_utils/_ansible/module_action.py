@@ -14,6 +14,9 @@ class ModuleAction(BoardAction):
     _supports_async = True
     module: str
 
+    def _after_failure(self) -> None:
+        """The task is the user's own, so the plan and what preflight decided still hold."""
+
     def act(self) -> dict[str, Any]:
         call = partial(self.call_module, self.module, dict(self._task.args))
         stands_alone = self.record.planning is None

@@ -42,11 +42,13 @@ def _from_bundle(board: Board, store: Store, wish: AptWish) -> AptResult:
     needed = [package for package in packages if package["package"] in predicted.unpacks]
     if lost := [package["package"] for package in needed if not store.holds(package["sha256"])]:
         raise store.missing([f"the apt package {name}" for name in lost])
-    if predicted.need is None:
-        return predicted.result
-    hashes = [package["sha256"] for package in needed]
-    Carrier(board, store).send(predicted.need, [FileRef(f"{sha256}.deb", sha256) for sha256 in hashes])
-    return board.change(offline.install, wish, index_file, hashes)
+    answer, hashes = predicted, [package["sha256"] for package in needed]
+    if predicted.need:
+        Carrier(board, store).send(predicted.need, [FileRef(f"{sha256}.deb", sha256) for sha256 in hashes])
+        answer = board.change(offline.install, wish, index_file, hashes)
+    for caution in answer.cautions:
+        board.warn(caution)
+    return answer.result
 
 
 def ensure_apt(board: Board, wish: AptWish) -> AptResult:

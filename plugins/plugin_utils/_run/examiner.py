@@ -18,7 +18,7 @@ from .board import Board
 def _wishes(board: Board) -> Wishes:
     """What the variables name, and in site.yml what its plan made of them."""
     settings, planning = board.settings, board.record.planning
-    if board.record.has_gone_back and not planning:  # The variables may still name what was undone.
+    if board.record.has_gone_back:  # The variables may still name what was undone.
         return Wishes()
     planned = {}
     if planning and board.playbook == "site" and planning.key == board.settings_key and not planning.refusal:
@@ -98,5 +98,5 @@ def verify(board: Board) -> None:
     except Refusal as refusal:
         cells, entry["checks"] = {}, [Finding("verify", "failed", str(refusal)).explained(entry["facts"])]
     if not board.record.needs_root:
-        board.record.examined = entry
+        board.record.examined, board.record.awaits_verdict = entry, True
         board.report(cells={**(board_cells(entry["facts"]) if entry["facts"] else {}), **cells}, record=entry)

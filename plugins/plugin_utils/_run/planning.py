@@ -104,6 +104,6 @@ def ensure_plan(board: Board, looks_again: bool = False) -> None:
     record.last_change = knowledge.survey.venv.state.get("last_change")
     if current and knowledge.survey.venv == current.knowledge.survey.venv:
         return
-    record.planning = _plan_for(board, knowledge)
+    record.planning, record.has_gone_back = _plan_for(board, knowledge), False
     if earlier:
         _keep_preflights_decisions(record.planning, earlier, has_new_drive)

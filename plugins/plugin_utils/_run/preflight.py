@@ -36,6 +36,8 @@ def refuse(board: Board) -> None:
 
 def recover(board: Board) -> None:
     """Settles a change that was cut off and mends a broken environment, before anything can refuse the board."""
+    if board.check_mode:
+        return
     plan, venv = board.record.current.plan, board.record.current.knowledge.survey.venv
     upgrade = Upgrade(board, plan)
     if venv.needs_repair:

@@ -54,6 +54,7 @@ class Record:
     has_torch: bool = True  # After going back.
     needs_root: bool = False  # The checks could not start without.
     examined: dict[str, Any] = field(default_factory=dict)  # The board's entry in the report.
+    awaits_verdict: bool = False  # Otherwise that entry is from an earlier check.
 
     @property
     def current(self) -> Planning:

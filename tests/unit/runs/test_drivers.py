@@ -79,6 +79,13 @@ def test_a_new_drive_brings_a_new_plan_that_keeps_the_swap_for_a_build():
     assert (plan.awaited_mount, plan.swap.reserve, plan.swap.is_for_a_build) == (None, 5, True)
 
 
+def test_after_going_back_a_new_plan_makes_the_variables_count_again():
+    board = FakeBoard()
+    board.record.has_gone_back = True
+    ensure_plan(board)
+    assert not board.record.has_gone_back
+
+
 def test_what_is_no_jetson_is_refused_with_its_row():
     board = FakeBoard(knowledge_of(facts={**facts_of(), "is_jetson": False, "model": "Raspberry Pi 4"}))
     with pytest.raises(Refusal, match="not a Jetson: it is Raspberry Pi 4"):
