@@ -239,7 +239,7 @@ def test_extensions_and_the_fallback_follow_the_installed_torch(builder, tmp_pat
 
 
 @pytest.mark.slow
-def test_an_extension_that_is_replaced_alone_and_no_longer_imports_is_undone(builder, tmp_path, store):
+def test_an_extension_is_guarded_and_a_new_one_that_no_longer_imports_is_undone(builder, tmp_path, store):
     board, source = builder("orin"), sample_source(tmp_path / "ops", "fast_ops")
     wheels = [pair_entry(tmp_path, "3.10")]
 
@@ -253,6 +253,14 @@ def test_an_extension_that_is_replaced_alone_and_no_longer_imports_is_undone(bui
     setup.write_text(setup.read_text().replace("import ctypes, os", "import ctypes, os, not_there"))
     assert "fast_ops no longer imports" in run_with("second").failures["board"]
     assert evaluate(board, "fast_ops.built")["flavour"] == "first"
+
+    version = re.search(r"fast_ops-(.*)\.dist-info", board.root(f"ls {VENV}/lib/*/site-packages").stdout)[1]
+    other = make_wheel(tmp_path / "index", f"fast_ops-{version}-py3-none-any.whl", {"fast_ops/__init__.py": ""})
+    board.write({f"/srv/index/{other.name}": other.read_bytes()})
+    reinstall = f"{VENV}/bin/pip install --force-reinstall --no-deps --no-index --find-links /srv/index fast_ops"
+    assert board.ssh(reinstall, check=False).returncode == 1
+    board.ssh(f"PIP_CONFIG_FILE=/dev/null {reinstall}")
+    assert "which was set up for this Jetson's GPU" in board.ssh(f"{VENV}/bin/python -c 'import fast_ops'").stderr
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Keeps later installs from replacing the pair or JetPack's OpenCV."""
+"""Keeps later installs from replacing the plan's packages or JetPack's OpenCV."""
 
 import configparser
 import contextlib
@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from .._base.changes import Changes, read_text, with_block
 from .._base.root import Root
-from .._formats.distributions import Distribution
+from .._formats.distributions import PAIR, Distribution
 from .._system.shell import MANAGED
 from .venv import Environment
 
@@ -76,12 +76,16 @@ def _guard_activation(environment: Environment, changes: Changes) -> None:
     changes.edit(path, with_block(text, block))
 
 
-def guard_pair(environment: Environment, constraints: Sequence[str], pair: Sequence[str], changes: Changes) -> None:
-    changes.write(constraints_file(environment), MANAGED + "".join(f"{line}\n" for line in constraints))
+def guard(environment: Environment, constraints: Sequence[str], packages: Sequence[str], changes: Changes) -> None:
+    """A pin alone would let a forced reinstall fetch the index's build of the same version, so wheels are barred too.
+
+    pip.conf is the user's, and only ever added to. So the bar for a package that may leave the plan is in our own file.
+    """
+    lines = [*constraints, *(f"--no-binary {name}" for name in packages if name not in PAIR)]
+    changes.write(constraints_file(environment), MANAGED + "".join(f"{line}\n" for line in lines))
     path = os.path.join(environment.path, "pip.conf")
     text = with_pip_option(read_text(path) or "", "constraint", as_one_word(constraints_file(environment)))
-    # A pin alone would let a forced reinstall fetch the index's build of the same version.
-    for name in pair:
+    for name in (name for name in packages if name in PAIR):
         text = with_pip_option(text, "no-binary", name, separator=",")
     changes.edit(path, text)
     _guard_activation(environment, changes)

@@ -7,11 +7,12 @@ from typing import Dict, Iterable, List, Optional, Sequence
 
 from .._checks import import_probes
 from .._checks.imports import import_status
-from .._formats.distributions import PAIR, import_name, requirement_name
+from .._formats.distributions import import_name, requirement_name
 from .._process.account import Account
 from .._process.child import run_probe
 from .guard import OPENCV_PACKAGES
 from .inventory import dependants
+from .state import planned_packages
 from .venv import Environment
 
 # JetPack's desktop images have these from apt, built for the system's numpy.
@@ -41,9 +42,9 @@ def modules_of(environment: Environment, names: Iterable[str]) -> List[str]:
 def at_stake(
     environment: Environment, changing: Sequence[str], listed: Iterable[str], removed: Sequence[str]
 ) -> List[str]:
-    """The pair always is, since it imports packages that it does not declare. JetPack's cv2 declares nothing."""
-    present = environment.distributions()
-    names = {*PAIR, *dependants([*changing, *removed], present), *map(requirement_name, listed)} - set(removed)
+    """The plan's packages always are, since they import more than they declare. JetPack's cv2 declares nothing."""
+    present, planned = environment.distributions(), planned_packages(environment.state)
+    names = {*planned, *dependants([*changing, *removed], present), *map(requirement_name, listed)} - set(removed)
     cv2 = ["cv2"] if "numpy" in changing and set(OPENCV_PACKAGES) & set(present) else []
     return list(dict.fromkeys([*modules_of(environment, names), *SYSTEM_IMPORTS, *cv2]))
 

@@ -1,15 +1,21 @@
 """The packages that a Python sees, and which of them need which."""
 
-from typing import Any, Dict, Iterable, Mapping, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence, Set
 
 from .._base.errors import Refusal
+from .._base.typed import TypedDict
 from .._formats.distributions import Distribution, installed, requirement_name
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
 
 
-def described(distributions: Mapping[str, Distribution]) -> Dict[str, Dict[str, Any]]:
+class Described(TypedDict):
+    version: Optional[str]
+    requires: List[str]
+
+
+def described(distributions: Mapping[str, Distribution]) -> Dict[str, Described]:
     """For the controller, which can compare versions."""
     return {name: {"version": found.version, "requires": list(found.declared)} for name, found in distributions.items()}
 

@@ -8,10 +8,11 @@ import contextlib
 import json
 import os
 import shutil
-from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set, Tuple, cast
 
 from .._base.changes import read_text, sync_folder, write_atomically
 from .._base.errors import Refusal
+from .._base.typed import TypedDict
 from .._base.versions import numbers
 from .._formats.distributions import (
     PAIR,
@@ -25,8 +26,8 @@ from .._formats.distributions import (
     source_of,
 )
 from .guard import constraints_file
-from .inventory import described, needed_by, version_in
-from .state import STARTUP_MODULE, checked_state, empty_state
+from .inventory import Described, described, needed_by, version_in
+from .state import STARTUP_MODULE, checked_state, empty_state, planned_packages
 from .venv import Environment
 
 POINT_FORMAT = 1
@@ -39,6 +40,45 @@ PACKAGES, PREVIOUS, REPAIR = KINDS = ("packages", "previous", "repair")
 _PARTS = {"is_restoring": bool, "versions": dict, "packages": dict, "eggs": list, "state": dict, "passed": list}
 _NEVER_WHOLE = {"..", "__pycache__"}
 EDITED_FOLDER = "jetson/edited"
+
+
+class LastChange(TypedDict):
+    run: str
+    wish: str  # A hash of what was asked for.
+    at: int
+
+
+class _Saved(TypedDict):
+    mark: Optional[str]  # None for a package that was not there.
+    parts: List[str]
+
+
+class Saved(_Saved, total=False):
+    """One package of a point."""
+
+    after: Optional[str]  # Its version, once the change has passed.
+    edited: List[str]
+
+
+class About(TypedDict, total=False):
+    """What a point knows of its change. Older ones have only passed."""
+
+    passed: List[str]
+    imported: List[str]
+    kind: Optional[str]
+    change: LastChange
+    coming: Dict[str, str]
+
+
+class Point(About):
+    """point.json."""
+
+    format: int
+    is_restoring: bool
+    versions: Dict[str, str]
+    packages: Dict[str, Saved]
+    eggs: List[str]
+    state: Dict[str, Any]
 
 
 def _remove(path: str) -> None:
@@ -97,14 +137,14 @@ class RestorePoint:
         self.environment, self.name = environment, name
         self.folder = os.path.join(environment.own_folder, "restore", name)
 
-    def read(self) -> Optional[Dict[str, Any]]:
+    def read(self) -> Optional[Point]:
         file = os.path.join(self.folder, "point.json")
         try:
             point = json.loads(read_text(file) or "null")
             if point is not None and point["format"] > POINT_FORMAT:
                 raise Refusal(f"{file} was written by a newer edgeml.jetson. Upgrade the collection.")
             if point is None or all(isinstance(point[key], kind) for key, kind in _PARTS.items()):
-                return point and dict(point)
+                return cast(Optional[Point], point)
         except (ValueError, KeyError, TypeError):
             pass
         raise self._damaged(file)
@@ -115,14 +155,14 @@ class RestorePoint:
     def _saved(self) -> Dict[str, Distribution]:
         return installed(os.path.join(self.folder, "files", self._relative(".")))
 
-    def _refuse_lost_files(self, packages: Mapping[str, Any]) -> None:
+    def _refuse_lost_files(self, packages: Mapping[str, Saved]) -> None:
         saved = self._saved()
         for name, old in packages.items():
             found, has_no_record = saved.get(name), os.path.isabs(old["mark"] or "")
             if old["mark"] and not (found and (has_no_record or fingerprint(found) == old["mark"])):
                 raise self._damaged(f"The restore point's copy of {name}")
 
-    def write(self, point: Dict[str, Any]) -> None:
+    def write(self, point: Point) -> None:
         write_atomically(os.path.join(self.folder, "point.json"), json.dumps(point, indent=2) + "\n")
 
     def discard(self) -> None:
@@ -145,9 +185,7 @@ class RestorePoint:
         ours = ("jetson/libraries", "jetson/service.env", "jetson/constraints.txt")
         return [*ours, *(self._relative(STARTUP_MODULE + suffix) for suffix in (".py", ".pth"))]
 
-    def make(
-        self, names: Sequence[str], about: Dict[str, Any], copied: Optional[Mapping[str, Set[str]]] = None
-    ) -> None:
+    def make(self, names: Sequence[str], about: About, copied: Optional[Mapping[str, Set[str]]] = None) -> None:
         """names are the packages that may change. copied is what each will write over that no package owns."""
         self.discard()
         present = self.environment.distributions()
@@ -158,21 +196,22 @@ class RestorePoint:
         for part in [*(part for each in parts.values() for part in each), *self._own_parts()]:
             _link_tree(os.path.join(self.environment.path, part), os.path.join(self.folder, "files", part))
         os.sync()
-        point = {
+        point: Point = {
             "format": POINT_FORMAT,
             "is_restoring": False,
-            "versions": {name: present[name].version for name in PAIR if name in present},
+            "versions": {name: present[name].version or "" for name in PAIR if name in present},
             "packages": {name: {"mark": _mark(present.get(name)), "parts": parts[name]} for name in names},
             "eggs": _egg_lines(self.environment),
             "state": dict(self.environment.state, installing=False),
+            **about,
         }
-        self.write({**point, **about})
+        self.write(point)
 
-    def _changed(self, point: Dict[str, Any]) -> Dict[str, Any]:
+    def _changed(self, point: Point) -> Dict[str, Saved]:
         present = self.environment.distributions()
         return {name: old for name, old in point["packages"].items() if old["mark"] != _mark(present.get(name))}
 
-    def promote(self, point: Dict[str, Any]) -> None:
+    def promote(self, point: Point) -> None:
         """A change that only added packages has replaced nothing, so its point is not kept."""
         kind, environment = point.get("kind", PREVIOUS), self.environment
         if kind not in (PACKAGES, PREVIOUS):
@@ -184,16 +223,17 @@ class RestorePoint:
             self.discard()
             return
         present = environment.distributions()
-        packages = {name: dict(old, after=version_in(present, name)) for name, old in self._changed(point).items()}
-        self.write(
-            dict(point, packages=packages, eggs=[line for line in point["eggs"] if line not in _egg_lines(environment)])
-        )
+        packages: Dict[str, Saved] = {
+            name: {**old, "after": version_in(present, name)} for name, old in self._changed(point).items()
+        }
+        eggs = [line for line in point["eggs"] if line not in _egg_lines(environment)]
+        self.write({**point, "packages": packages, "eggs": eggs})
         for outdated in KINDS if kind == PREVIOUS else [kind]:
             RestorePoint(environment, outdated).discard()
         os.rename(self.folder, RestorePoint(environment, kind).folder)
         sync_folder(os.path.dirname(self.folder))
 
-    def _is_the_users_own(self, point: Dict[str, Any], found: Distribution) -> bool:
+    def _is_the_users_own(self, point: Point, found: Distribution) -> bool:
         """Installed after the change was cut off: it is whole, and neither what was there nor what was coming."""
         coming, source = point.get("coming", {}).get(found.name), source_of(found)
         if not (coming and recorded_files(found) and is_whole(found)):
@@ -201,26 +241,26 @@ class RestorePoint:
         known = [numbers(version or "") for version in (coming, version_in(self._saved(), found.name))]
         return numbers(found.version or "") not in known or bool(source and not source.is_from_us)
 
-    def _was_changed_since(self, point: Dict[str, Any], name: str, found: Optional[Distribution]) -> bool:
-        old = point["packages"][name]
+    def _was_changed_since(self, point: Point, name: str, found: Optional[Distribution]) -> bool:
+        old, is_planned = point["packages"][name], name in planned_packages(self.environment.state)
         if self.name == PENDING:
             return bool(found and self._is_the_users_own(point, found))
-        if found is None and name in PAIR:
+        if found is None and is_planned:
             return False
         if "after" not in old:  # A point that did not note this.
             made = os.path.getmtime(os.path.join(self.folder, "point.json"))
-            return bool(found and name not in PAIR and os.path.getmtime(found.folder) > made)
+            return bool(found and not is_planned and os.path.getmtime(found.folder) > made)
         source = source_of(found) if found else None
         return (found.version if found else None) != old["after"] or bool(source and not source.is_from_us)
 
-    def to_restore(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
+    def to_restore(self, point: Point, listed: Iterable[str]) -> Dict[str, Saved]:
         """What was installed since stays. So does a package that the change added, if it is listed or now needed."""
         if point["is_restoring"]:
             return dict(point["packages"])
         present = self.environment.distributions()
-        changed = self._changed(point)
+        changed, planned = self._changed(point), planned_packages(self.environment.state)
         later = [name for name in changed if self._was_changed_since(point, name, present.get(name))]
-        for name in (name for name in later if name in PAIR):
+        for name in (name for name in later if name in planned):
             raise Refusal(
                 f"{name} {present[name].version} was installed after the upgrade, and going back would lose it. To go "
                 f"back all the same, run '{self.environment.path}/bin/pip uninstall {name}' and then this again. "
@@ -230,16 +270,18 @@ class RestorePoint:
         staying = [found for name, found in present.items() if name not in changed or name in later]
         wanted = [] if self.name == PENDING else [*listed, *self.environment.state["requirements"]]
         needed = needed_by([*wanted, *(line for found in staying for line in found.requires)], added) & set(added)
-        packages = {name: old for name, old in changed.items() if name not in (*later, *(needed - set(PAIR)))}
+        packages = {name: old for name, old in changed.items() if name not in (*later, *(needed - planned))}
         self._refuse_lost_files(packages)
         return packages
 
-    def preview(self, point: Dict[str, Any], listed: Iterable[str]) -> Dict[str, Any]:
-        """after has each package that going back changes, with None for one that goes. then is all of the old ones."""
+    def preview(
+        self, point: Point, listed: Iterable[str]
+    ) -> Tuple[Dict[str, Described], Dict[str, Optional[Described]]]:
+        """All of the old packages, and each that going back changes, with None for one that goes."""
         then = described(self._saved())
-        return {"then": then, "after": {name: then.get(name) for name in self.to_restore(point, listed)}}
+        return then, {name: then.get(name) for name in self.to_restore(point, listed)}
 
-    def _earlier_state(self, point: Dict[str, Any]) -> Dict[str, Any]:
+    def _earlier_state(self, point: Point) -> Dict[str, Any]:
         """The old records for the packages that come back, and today's for those that stay."""
         old, now, names = checked_state(point["state"]) or empty_state(), self.environment.state, point["packages"]
         state = dict(old)
@@ -257,7 +299,7 @@ class RestorePoint:
         state["requirements"] += [line for line in old["requirements"] if requirement_name(line) in names]
         return state
 
-    def _with_users_files(self, packages: Dict[str, Any]) -> Dict[str, Any]:
+    def _with_users_files(self, packages: Dict[str, Saved]) -> Dict[str, Saved]:
         """pip leaves what was put into a package's folder, such as weights, and so does going back.
 
         A file of the package's own that was edited by hand cannot stay, so it is put aside.
@@ -273,15 +315,15 @@ class RestorePoint:
             edited = edited_files(present[name])
             for path in edited:
                 _link_tree(os.path.join(root, self._relative(path)), os.path.join(root, EDITED_FOLDER, path))
-            found[name] = dict(packages[name], parts=[*own, *packages[name]["parts"]], edited=edited)
+            found[name] = {**packages[name], "parts": [*own, *packages[name]["parts"]], "edited": edited}
         os.sync()
         return found
 
-    def restore(self, point: Dict[str, Any], listed: Iterable[str] = ()) -> None:
+    def restore(self, point: Point, listed: Iterable[str] = ()) -> None:
         """It can be cut off at any moment and run again."""
         environment = self.environment
         if not point["is_restoring"]:
-            point = dict(point, is_restoring=True, packages=self._with_users_files(self.to_restore(point, listed)))
+            point = {**point, "is_restoring": True, "packages": self._with_users_files(self.to_restore(point, listed))}
             self.write(point)
         present = environment.distributions()
         shared, staying = _shared_tops(present), [present[name] for name in set(present) - set(point["packages"])]
@@ -312,7 +354,7 @@ class PointSummary(NamedTuple):
     versions: Dict[str, str]
     passed: List[str]
     is_restoring: bool
-    change: Optional[Dict[str, Any]]
+    change: Optional[LastChange]
 
 
 def describe_points(environment: Environment) -> Dict[str, PointSummary]:

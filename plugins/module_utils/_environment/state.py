@@ -8,7 +8,7 @@ import glob
 import json
 import os
 import re
-from typing import Any, Callable, Dict, Optional
+from typing import Any, Callable, Dict, Mapping, Optional, Set
 
 from .._base.addresses import public_requirement
 from .._base.changes import read_text
@@ -76,6 +76,11 @@ _SHAPES: Dict[str, Shape] = {
 def empty_state() -> Dict[str, Any]:
     parts: Dict[str, Any] = {"packages": {}, "kept": {}, "installed": {}, "requirements": []}
     return {"format": STATE_FORMAT, "owned": False, "installing": False, **parts}
+
+
+def planned_packages(state: Mapping[str, Any]) -> Set[str]:
+    """Those that never come from an index, and that go back together with torch."""
+    return {*PAIR, *state.get("extensions", [])}
 
 
 def stored_form(state: Dict[str, Any]) -> Dict[str, Any]:

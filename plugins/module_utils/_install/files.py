@@ -7,10 +7,10 @@ from typing import Dict, List, Optional, Tuple
 
 from .._base.changes import Changes
 from .._environment import startup
-from .._environment.guard import as_one_word, constraints_file, declare_opencv, guard_pair
+from .._environment.guard import as_one_word, constraints_file, declare_opencv, guard
 from .._environment.libraries import real_libraries, remove_others
 from .._environment.state import STARTUP_MODULE
-from .._formats.distributions import PAIR
+from .._formats.distributions import import_name
 from .._system.cuda import chosen_toolkit
 from .._system.shell import Variables, cuda_variables, environment_file, service_values, write_activation
 from .target import Target
@@ -21,13 +21,15 @@ _STARTUP_SOURCE = (pkgutil.get_data(startup.__name__, "startup.py") or b"").deco
 
 
 def _guarded(target: Target) -> Dict[str, Tuple[str, str, int]]:
-    """What the start-up file needs to notice that one of the pair was replaced."""
+    """What the start-up file needs to notice that one of the plan's packages was replaced, by module."""
     present, guarded = target.environment.distributions(), {}
-    for name in (name for name in PAIR if name in present and name in target.own_versions()):
+    for name in (name for name in target.own_versions() if name in present):
         record = os.path.join(os.path.basename(present[name].folder), "RECORD")
         checksum = startup.checksum(os.path.join(target.environment.site_packages, record))
         if checksum is not None:
-            guarded[name] = (str(present[name].version), record, checksum)
+            is_own_name = os.path.isdir(os.path.join(target.environment.site_packages, name))
+            module = name if is_own_name else import_name(present[name]) or name
+            guarded[module] = (str(present[name].version), record, checksum)
     return guarded
 
 
@@ -76,13 +78,12 @@ class Settings:
     def write_inside(self) -> None:
         """The files in the environment, which a restore point can bring back."""
         target, environment, changes = self.target, self.target.environment, self.changes
-        pair = [name for name in target.own_versions() if name in PAIR]
         with target.account.acting():
             _write_startup(target, self.compat, self.libraries, changes)
             remove_others(environment, self.libraries, changes)
             essential = target.essentials()["constraints"]
             ours = [line for line in target.asked()["constraints"] if line in essential or line not in target.pins]
-            guard_pair(environment, ours, pair, changes)
+            guard(environment, ours, list(target.own_versions()), changes)
             declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
             changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(self.for_service))
 

@@ -2,12 +2,12 @@
 
 import os
 import tempfile
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional
 
 from .._base.addresses import address_of
 from .._environment.guard import OPENCV_PACKAGES, stands_for_jetpacks_opencv
 from .._environment.import_watch import SYSTEM_SCIENCE
-from .._environment.inventory import described, needed_by, python_view, visible
+from .._environment.inventory import Described, described, needed_by, python_view, visible
 from .._environment.pip import Pip
 from .._formats.distributions import Distribution, is_whole, requirement_name, source_of
 from .._model.plan import Plan
@@ -17,8 +17,8 @@ from .target import Target
 class Inventory(NamedTuple):
     """All that the controller needs to work out which packages change."""
 
-    own: Dict[str, Dict[str, Any]]  # By name: its version, and the lines that it requires.
-    outside: Dict[str, Dict[str, Any]]
+    own: Dict[str, Described]
+    outside: Dict[str, Described]
     may_use_outside: bool
     markers: Dict[str, str]
     unsound: List[str]
@@ -97,7 +97,7 @@ class Gaps:
         with self.environment.owner.acting():
             real = {name: found for name, found in self.present.items() if not stands_for_jetpacks_opencv(found)}
         version = target.opencv.version if target.opencv else None
-        own = {name: {"version": version, "requires": []} for name in OPENCV_PACKAGES if version}
+        own: Dict[str, Described] = {name: {"version": version, "requires": []} for name in OPENCV_PACKAGES if version}
         own.update(described(real))
         outside = {
             name: found for name, found in visible(view["path"], target.account).items() if name not in self.present

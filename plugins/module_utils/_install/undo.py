@@ -3,16 +3,27 @@
 import os
 import shlex
 import zipfile
-from typing import Any, Dict, List, Mapping, NamedTuple, Optional, Sequence, Set
+from typing import Dict, List, Mapping, NamedTuple, Optional, Sequence, Set, cast
 
 from .._base.changes import Changes
 from .._base.errors import Refusal
 from .._environment.guard import OPENCV_PACKAGES
 from .._environment.import_watch import SYSTEM_IMPORTS, SYSTEM_SCIENCE, at_stake, modules_of, watched_imports
-from .._environment.inventory import dependants, described, python_view, visible
+from .._environment.inventory import Described, dependants, described, python_view, visible
 from .._environment.libraries import library_folders
 from .._environment.repair import repair
-from .._environment.restore_point import EDITED_FOLDER, LEAVING, PACKAGES, PENDING, PREVIOUS, REPAIR, RestorePoint
+from .._environment.restore_point import (
+    EDITED_FOLDER,
+    LEAVING,
+    PACKAGES,
+    PENDING,
+    PREVIOUS,
+    REPAIR,
+    About,
+    LastChange,
+    Point,
+    RestorePoint,
+)
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, is_whole, recorded_files, wheel_identity
 from .._model.places import FileRef
@@ -26,16 +37,14 @@ class WayBack(NamedTuple):
     """What a restore point needs to know of the change that it is made for."""
 
     passed: List[str]  # The checks.
-    change: Dict[str, Any]
+    change: LastChange
     timeout: float
 
 
 class Preview(NamedTuple):
-    """Each has the versions and requirements of packages, by name."""
-
-    then: Dict[str, Any]  # All of the old ones.
-    after: Dict[str, Any]  # Those that going back changes, with None for one that goes.
-    seen: Dict[str, Any]
+    then: Dict[str, Described]  # All of the old ones.
+    after: Dict[str, Optional[Described]]  # Those that going back changes, with None for one that goes.
+    seen: Dict[str, Described]
     own: List[str]
     markers: Dict[str, str]
 
@@ -104,7 +113,7 @@ def make_point(target: Target, files: Mapping[str, FileRef], removed: Sequence[s
         modules = [module for module in modules if module not in SYSTEM_IMPORTS or module.split(".")[0] in own]
     imported = [name for name, problem in watched_imports(environment, modules, wish.timeout).items() if not problem]
     coming = dict(wheel_identity(os.path.basename(path)) for path in files)
-    about = {"passed": wish.passed, "imported": imported, "kind": kind, "change": wish.change, "coming": coming}
+    about: About = {"passed": wish.passed, "imported": imported, "kind": kind, "change": wish.change, "coming": coming}
     is_first = "torch" not in environment.distributions()
     with target.account.acting():
         RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
@@ -132,12 +141,12 @@ def preview(_: Changes, plan: Plan, name: str) -> Preview:
     place, view = RestorePoint(environment, name), python_view(environment.python, environment.owner)
     with environment.owner.acting():
         point = place.read()
-        outcome = place.preview(point, plan.requirements) if point else {"then": {}, "after": {}}
+        then, after = place.preview(point, plan.requirements) if point else ({}, {})
     seen = described(visible(view["path"], environment.owner))
-    return Preview(outcome["then"], outcome["after"], seen, list(environment.distributions()), view["markers"])
+    return Preview(then, after, seen, list(environment.distributions()), view["markers"])
 
 
-def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed: List[str], timeout: float) -> None:
+def _restore_unless_it_breaks(place: RestorePoint, point: Point, listed: List[str], timeout: float) -> None:
     """The old packages may no longer work, or one that stays may need a newer one. Then the newer ones come back."""
     environment, owner = place.environment, place.environment.owner
     with owner.acting():
@@ -158,7 +167,7 @@ def _restore_unless_it_breaks(place: RestorePoint, point: Dict[str, Any], listed
         place.write(point)
         pending = RestorePoint(environment, PENDING)
         os.rename(way_forward.folder, pending.folder)  # So that the next run finishes it if this one is cut off.
-        pending.restore(pending.read() or {})
+        pending.restore(cast(Point, pending.read()))
         pending.discard()
     packages = [name for name in sorted(staying) if set(modules_of(environment, [name])) & set(broken)]
     problems = "; ".join(f"{module} would no longer import: {problem}" for module, problem in broken.items())

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
 
+from ...module_utils._environment.inventory import Described
 from ...module_utils._formats.distributions import canonical
 
-Packages = Mapping[str, Mapping[str, Any]]  # By name: its version, and the lines that it requires.
+Packages = Mapping[str, Described]  # By name.
 
 
 class Conflict(NamedTuple):
     package: str
-    version: str
+    version: str | None
     requirement: Requirement
     gets: str | None
 
@@ -54,8 +55,9 @@ def is_met(requirement: Requirement, packages: Packages) -> bool:
 
 def conflicts(before: Packages, after: Packages, holders: Iterable[str], markers: Mapping[str, str]) -> list[Conflict]:
     """What these packages need and have now, and would no longer have."""
+    versions = {name: package["version"] for name, package in after.items()}
     return [
-        Conflict(name, after[name]["version"], each, after.get(canonical(each.name), {}).get("version"))
+        Conflict(name, versions[name], each, versions.get(canonical(each.name)))
         for name in sorted(holders)
         for each in applying(after[name]["requires"], markers)
         if is_met(each, before) and not is_met(each, after)

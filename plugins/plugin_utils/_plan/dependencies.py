@@ -8,6 +8,7 @@ from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading
+from ...module_utils._environment.inventory import Described
 from ...module_utils._formats.distributions import parse_metadata, wheel_identity
 from ...module_utils._install.converge import Lack
 from ...module_utils._install.gaps import Inventory, Shortfall
@@ -31,11 +32,12 @@ def defaults_in(shortfall: Shortfall) -> list[str]:
 
 
 def unmet_by(files: Files, lines: Sequence[str]) -> list[str]:
-    versions = {name: {"version": version} for name, version in (wheel_identity(file["filename"]) for file in files)}
+    identities = (wheel_identity(file["filename"]) for file in files)
+    versions = {name: Described(version=version, requires=[]) for name, version in identities}
     return [line for line in lines if not all(is_met(each, versions) for each in applying([line], {}))]
 
 
-def _described(wheel_file: Path) -> dict[str, Any]:
+def _described(wheel_file: Path) -> Described:
     with zipfile.ZipFile(wheel_file) as wheel:
         member = next(
             name for name in wheel.namelist() if name.endswith(".dist-info/METADATA") and name.count("/") == 1

@@ -1,16 +1,15 @@
 """Which restore point a rollback uses on one board. It undoes one change, and only where that change was made."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from packaging.version import Version
 
 from ...module_utils._base.versions import numbers
-from ...module_utils._environment.restore_point import KINDS, PACKAGES, PENDING, PREVIOUS
+from ...module_utils._environment.restore_point import KINDS, PACKAGES, PENDING, PREVIOUS, LastChange
 from ...module_utils._survey.model import Venv
 
 EARLIER = "jetson_rollback_earlier"
-Change = Mapping[str, Any] | None  # None for a board with no change on record.
+Change = LastChange | None  # None for a board with no change on record.
 
 
 def _is_part_of_the_last(own: Change, fleet: Sequence[Change]) -> bool:

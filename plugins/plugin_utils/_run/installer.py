@@ -29,7 +29,8 @@ def _touches_torch(lack: Lack, dependencies: Sequence[FileRef]) -> bool:
     """Then its numbers are compared too, and not only the imports."""
     if lack.inventory is None or any(not file.filename.startswith("pip-") for file in lack.need.files):
         return True
-    needs = {"numpy", *map(requirement_name, lack.inventory.own.get("torch", {}).get("requires", []))}
+    torch = lack.inventory.own.get("torch")
+    needs = {"numpy", *map(requirement_name, torch["requires"] if torch else [])}
     return any(wheel_identity(file.filename)[0] in needs for file in dependencies)
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from ...module_utils._base.errors import Refusal
-from ...module_utils._environment.restore_point import PACKAGES, PENDING
+from ...module_utils._environment.restore_point import PACKAGES, PENDING, LastChange
 from ...module_utils._formats.distributions import PAIR
 from ...module_utils._install import undo
 from ...module_utils._install.undo import WayBack
@@ -43,7 +43,7 @@ class Upgrade:
         """The change is known by its run, and by what was asked for."""
         settings = self.settings
         wish = [str(settings.version), settings.packages, settings.build_torch, repr(settings.extensions)]
-        change = {"run": self.board.run_id, "wish": digest_of(wish)[:16], "at": int(time.time())}
+        change: LastChange = {"run": self.board.run_id, "wish": digest_of(wish)[:16], "at": int(time.time())}
         return WayBack(list(passed), change, settings.verify_timeout)
 
     def undo(self, point: str = PENDING) -> str | None:

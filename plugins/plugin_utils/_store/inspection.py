@@ -68,7 +68,7 @@ def _refuse_other_platform(wheel: zipfile.ZipFile, project: str, board: Board) -
         raise Refusal("it is a zip file but not a wheel: it has no WHEEL file with tags")
     if reason := mismatch(frozenset().union(*map(parse_tag, lines)), board.python, board.machine):
         raise Refusal(f"whatever its name says, it {reason}")
-    for name in fnmatch.filter(wheel.namelist(), f"{project}/*.so"):
+    for name in fnmatch.filter((member.filename for member in _own_libraries(wheel, project)), "*.so"):
         built_for = re.search(r"^[^/]+/_C\.cpython-3(\d+)", name)
         if built_for and f"3.{built_for[1]}" != board.python:
             raise Refusal(f"its {name} is for Python 3.{built_for[1]}, not {board.python}")
@@ -171,12 +171,18 @@ def inspector(
     return partial(inspect_wheel, WheelName.parse(file.filename), entry, board, store)
 
 
+def _own_libraries(wheel: zipfile.ZipFile, project: str) -> list[zipfile.ZipInfo]:
+    """A package's folder may have any name. One such as torch.libs has NVIDIA's libraries, with code for every GPU."""
+    own = [member for member in wheel_libraries(wheel) if not member.filename.split("/")[0].endswith(".libs")]
+    return wheel_libraries(wheel, f"{project}/") or own
+
+
 def _own_gpu_code(name: WheelName, path: Path, store: Store, is_enough: Callable[[GpuCode], bool]) -> GpuCode:
     libraries: list[Library] = []
     try:
         with zipfile.ZipFile(path) as wheel:
             # Smallest first: one usable library settles it, and spares the gigabytes behind it.
-            for member in sorted(wheel_libraries(wheel, f"{name.project}/"), key=lambda member: member.file_size):
+            for member in sorted(_own_libraries(wheel, name.project), key=lambda member: member.file_size):
                 libraries.append(_library(wheel, member, store))
                 if is_enough(gpu_code_of(libraries)):
                     break

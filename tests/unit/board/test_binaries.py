@@ -209,6 +209,14 @@ def test_preflight_refuses_only_a_wheel_whose_own_code_cannot_run(tmp_path):
     assert "not known. torch/odd.so: it is not an ELF file" in check(in_doubt, "7.2")
 
 
+def test_a_package_whose_folder_has_another_name_is_looked_into_too(tmp_path):
+    name = "onnxruntime_gpu-1.0-cp310-cp310-linux_aarch64.whl"
+    files = {"onnxruntime/capi/libcuda_provider.so": ["sm_80"], "onnxruntime_gpu.libs/libnvjpeg.so.12": ["sm_72"]}
+    wheel = make_wheel(tmp_path, name, {path: gpu_library(fatbin(archs)) for path, archs in files.items()})
+    with pytest.raises(Refusal, match=r"GPU, sm_72, can run: it was built for sm_80\."):
+        inspection.check_gpu_code(WheelName.parse(name), wheel, "7.2", Store(tmp_path / "store"))
+
+
 def test_a_fleet_inflates_a_library_once_and_only_if_it_must(tmp_path, monkeypatch):
     inflated = []
 

@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._apt import rules
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Changes, with_block
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.module_utils._environment.guard import guard_pair, with_pip_option
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.guard import guard, with_pip_option
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.libraries import unpack
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment
 from ansible_collections.edgeml.jetson.plugins.module_utils._formats.distributions import (
@@ -127,7 +127,7 @@ def test_a_file_of_ours_gets_its_mode_back(tmp_path):
 def test_the_diff_of_the_users_pip_settings_shows_our_lines_only(tmp_path):
     write_tree(tmp_path, {"pip.conf": "[global]\nindex-url = https://me:s3cret@mirror.example\nconstraint = /s3cret  "})
     changes = Changes(check_mode=True)
-    guard_pair(Environment(str(tmp_path), "3.10"), ["torch==2"], ["torch"], changes)
+    guard(Environment(str(tmp_path), "3.10"), ["torch==2"], ["torch"], changes)
 
     (diff,) = (change.diff() for change in changes.made if (change.path or "").endswith("pip.conf"))
     assert (diff["before"], diff["after"]) == ("", f"no-binary = torch\n    {tmp_path}/jetson/constraints.txt\n")

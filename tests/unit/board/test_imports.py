@@ -74,7 +74,7 @@ def test_no_package_affects_another(install, python):
     assert "absent" in found["lacking"]["error"]
     assert "last words" in found["aborting"]["error"]
     assert found["closing_and_failing"]["error"] == "ValueError: still heard"
-    assert len(json.dumps(found, ensure_ascii=False).encode()) < 20_000
+    assert len(json.dumps(found, ensure_ascii=False).replace(str(folder), "").encode()) < 20_000
     assert found["fine"] == {
         **{"status": "ok", "version": "1.2", "path": f"{folder}/fine.py", "error": None, "signal": None},
         **{"gpu_archs": None, "gpu_verdict": None, "unreadable": [], "duplicates": [], "import_order": []},

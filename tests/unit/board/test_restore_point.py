@@ -195,3 +195,18 @@ def test_a_torch_that_the_user_installed_after_a_run_was_cut_off_is_not_lost(tmp
     install(tmp_path, "torch", "7", "torch/__init__.py")
     with pytest.raises(Refusal, match="To keep it, delete the folder"):
         point(tmp_path).restore(point(tmp_path).read())
+
+
+def test_an_extension_goes_back_with_torch_and_the_users_own_build_of_it_is_not_lost(tmp_path):
+    before = upgraded(tmp_path)
+    point(tmp_path).promote(point(tmp_path).read())
+    previous = point(tmp_path, PREVIOUS)
+    previous.environment.state["extensions"] = ["helper"]
+    by_hand = tmp_path / SITE / "helper-2.dist-info/direct_url.json"
+    by_hand.write_text('{"url": "file:///home/me/helper-2.whl"}')
+    with pytest.raises(Refusal, match="helper 2 was installed after the upgrade"):
+        previous.restore(previous.read())
+
+    by_hand.unlink()
+    previous.restore(previous.read(), listed=["helper"])
+    assert contents(tmp_path) == before
