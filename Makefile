@@ -33,7 +33,7 @@ test-full: test
 	$(MAKE) scenario NAME=default CORE=core-2.16
 	$(MAKE) scenario NAME=default CORE=core-newest
 	simulator/install-host-tools chromium
-	pytest -m slow tests/integration
+	pytest --numprocesses 2 --dist loadgroup -m slow tests/integration tests/steps
 	pytest tests/slow
 
 lint: $(DEV)/.ready
@@ -54,7 +54,7 @@ torch: $(READY) host-tools
 
 integration: $(READY) host-tools
 	python -m simulator build nano xavier orin
-	pytest --numprocesses 2 --dist loadgroup -m 'not slow' tests/integration
+	pytest --numprocesses 2 --dist loadgroup -m 'not slow' tests/integration tests/steps
 
 scenario: $(READY) host-tools
 	@[ $(NAME) != storage ] || simulator/install-host-tools qemu-system-x86

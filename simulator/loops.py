@@ -87,24 +87,28 @@ class Loop:
 class DiskBoard(Board):
     """A board with loop devices. A thread stands in for udev, which makes no nodes in a container."""
 
-    def start(self, model, *options):
+    def start(self, model, *options, saved_image=None):
         self.loops, self._lock, self._stop = [], threading.RLock(), threading.Event()
-        ansible = next(BUILD.glob("venv/core-2.16/lib/*/site-packages/ansible"))
-        super().start(model, *DISK_ACCESS, *options)
+        super().start(model, *DISK_ACCESS, *options, saved_image=saved_image)
         self.files = Path(
             "/proc", podman("inspect", "--format", "{{.State.Pid}}", self.container).stdout.strip(), "root"
         )
+        if not saved_image:
+            self._copy_modules()
+        self.fstab = self.files / "etc/fstab"
+        self.fstab.write_text(STOCK_FSTAB)
+        self._udev = threading.Thread(target=self._keep_nodes, daemon=True)
+        self._udev.start()
+        return self
+
+    def _copy_modules(self):
+        ansible = next(BUILD.glob("venv/core-2.16/lib/*/site-packages/ansible"))
         for source, target in (
             (ansible / "module_utils", "ansible/module_utils"),
             (PROJECT / "plugins", "ansible_collections/edgeml/jetson/plugins"),
         ):
             shutil.copytree(source, self.files / "srv/modules" / target, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(Path(__file__).with_name("run_module.py"), self.files / "srv/modules")
-        self.fstab = self.files / "etc/fstab"
-        self.fstab.write_text(STOCK_FSTAB)
-        self._udev = threading.Thread(target=self._keep_nodes, daemon=True)
-        self._udev.start()
-        return self
 
     def _keep_nodes(self):
         while not self._stop.wait(0.02):

@@ -1,18 +1,24 @@
-"""Runs on a simulated board: a module by its name, killed at the nth thing that it does once it changes anything."""
+"""Runs on a simulated board: a module by its name, killed at the nth thing that it does once it changes anything.
 
+With n below zero it only counts them.
+"""
+
+import atexit
 import fcntl
 import importlib
 import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 PLUGINS = "ansible_collections.edgeml.jetson.plugins"
 
 
 def cut_at(count):
     changes = importlib.import_module(PLUGINS + ".module_utils._base.changes").Changes
-    made, start = [], changes.__init__
+    made, start, first = [], changes.__init__, count
+    atexit.register(lambda: Path("/run/things-done").write_text(str(first - count)))
 
     def remember(self, check_mode):
         start(self, check_mode)

@@ -3,9 +3,9 @@
 import pytest
 
 from simulator.plays import VENV
-from tests.integration.installed import SITE
+from tests.support.installed import SITE
 
-pytest_plugins = ["tests.integration.installed"]
+pytest_plugins = ["tests.support.installed"]
 pytestmark = pytest.mark.slow
 
 

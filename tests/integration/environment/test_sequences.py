@@ -6,9 +6,9 @@ import pytest
 
 from simulator.cuts import arm, has_reached, install_hook
 from simulator.plays import VENV, play
-from tests.integration.installed import SITE
+from tests.support.installed import SITE
 
-pytest_plugins = ["tests.integration.installed"]
+pytest_plugins = ["tests.support.installed"]
 QUICK_SEEDS, SLOW_SEEDS = range(2), range(2, 22)
 VERSIONS = (None, "2.3.0", "2.4.0", "2.5.0", "2.6.0")
 PACKAGES = ([], ["rover_web==1"], ["rover_web==2"], ["rover_web==3", "rover_arm==1"], ["rover_core==1"])

@@ -9,7 +9,7 @@ from simulator import PROJECT, run
 from simulator.board import SSH_OPTIONS
 from simulator.plays import VENV, play, reach
 from simulator.stand_ins.wheels import make_wheel, pair_entry
-from tests.integration.test_bundle import cut_off, offline_play
+from tests.integration.supply.test_bundle import cut_off, offline_play
 
 RELEASE = "bb061e9"
 # For each board: its Python, its CUDA, two torches, and the default that the release did not have.

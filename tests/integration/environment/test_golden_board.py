@@ -4,10 +4,10 @@ import json
 import re
 
 from simulator.plays import VENV
-from tests.integration.installed import SITE
 from tests.support.goldens import assert_golden
+from tests.support.installed import SITE
 
-pytest_plugins = ["tests.integration.installed"]
+pytest_plugins = ["tests.support.installed"]
 
 WRITTEN = (
     "/etc/jetson /etc/profile.d/*jetson* /etc/ld.so.conf.d/*edgeml* /etc/ansible/facts.d /usr/local/share/jupyter "

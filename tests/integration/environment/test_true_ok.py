@@ -5,9 +5,9 @@ import pytest
 from simulator import BUILD, podman
 from simulator.plays import VENV, play
 from simulator.stand_ins.wheels import make_wheel
-from tests.integration.installed import INDEX, SITE
+from tests.support.installed import INDEX, SITE
 
-pytest_plugins = ["tests.integration.installed"]
+pytest_plugins = ["tests.support.installed"]
 
 
 def test_a_new_commit_of_the_same_version_is_installed_and_can_be_taken_back(owner, tmp_path):

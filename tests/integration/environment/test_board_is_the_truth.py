@@ -7,9 +7,9 @@ import pytest
 
 from simulator.plays import VENV, play
 from simulator.stand_ins.wheels import pair_entry
-from tests.integration.installed import SITE, STORAGE
+from tests.support.installed import SITE, STORAGE
 
-pytest_plugins = ["tests.integration.installed"]
+pytest_plugins = ["tests.support.installed"]
 RECORDS = "/var/lib/edgeml-jetson"
 FILES_OF_TORCH = f"stat -c '%n %i' {SITE}/torch/version.py {VENV}/jetson/libraries/*/*.so*"
 WHAT_A_LOGIN_GETS = f"command -v python3; cat {VENV}/jetson/constraints.txt; python3 -c 'import torch'"
