@@ -1,20 +1,19 @@
 """Finds out whether Ansible can use a board's Python, and sends the private interpreter where it cannot."""
 
-from typing import Any
-
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils._base.errors import Refusal
 from ..module_utils._facts.detect import SYSTEM_PYTHON
 from ..plugin_utils._ansible import board_python
 from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._ansible.board_python import BoardPython, Bootstrapped
 from ..plugin_utils._ansible.carrier import put
 from ..plugin_utils._catalog import private_python
 
 SPARE_KIB = 30 * 1024  # For bytecode, and so that no card is filled to the brim.
 
 
-def _shortfall(found: dict[str, Any]) -> str:
+def _shortfall(found: BoardPython) -> str:
     has = f"{found['python']} is {found['version']}" if found["version"] else "none was found"
     return f"{board_python.requirement()}, and {has}"
 
@@ -32,7 +31,7 @@ class ActionModule(BoardAction):
             self.warn(f"The private interpreter is the login user's own, because sudo did not work: {error}")
             return False
 
-    def _send(self, found: dict[str, Any], as_root: bool) -> str:
+    def _send(self, found: BoardPython, as_root: bool) -> str:
         file, store = self.python_archive(), self.settings.store(check_mode=self._task.check_mode)
         if file.sha256 == private_python.DEFAULT["sha256"]:
             private_python.require_machine(file, private_python.DEFAULT_MACHINE, found["machine"])
@@ -60,7 +59,7 @@ class ActionModule(BoardAction):
             self.say(f"Gave Ansible a private interpreter in {told['copy']}")
         return told["copy"]
 
-    def _provide(self, found: dict[str, Any]) -> dict[str, Any]:
+    def _provide(self, found: BoardPython) -> Bootstrapped:
         if not board_python.is_handed_over(self.variables):
             raise Refusal(
                 f"{_shortfall(found)}. ansible_python_interpreter is set with -e, set_fact or a role parameter, so the "
@@ -74,7 +73,7 @@ class ActionModule(BoardAction):
         # A copy that the login user can write to is not for root, so each later role looks at this again.
         return {"found": found, "is_settled": as_root}
 
-    def act(self) -> dict[str, Any]:
+    def act(self) -> Bootstrapped:
         found = self.board_python()
         if self._task.args.get("step") == "provide":
             return self._provide(found)

@@ -1,18 +1,17 @@
 """Fails a board that failed a check. In someone else's play, which lacks our callback, it also writes the report."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from ansible.utils.display import Display
 
 from ..plugin_utils._ansible.action import BoardAction
 from ..plugin_utils._report.files import write_report
-from ..plugin_utils._report.fleet import fleet_report, problems
+from ..plugin_utils._report.fleet import BoardReport, fleet_report, problems
 from ..plugin_utils._report.table import problem_text
 
 
 class ActionModule(BoardAction):
-    def _report_for_foreign_play(self, board: Mapping[str, Any]) -> None:
+    def _report_for_foreign_play(self, board: BoardReport) -> None:
         for problem in problems([board]):
             if problem.status == "warning":
                 Display().warning(problem_text(problem))

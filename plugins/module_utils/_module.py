@@ -3,7 +3,7 @@
 import json
 import os
 import traceback
-from typing import Any, Callable, Dict
+from typing import Any, Callable, Dict, Mapping
 
 from ansible.module_utils.basic import AnsibleModule
 
@@ -27,12 +27,12 @@ def _answer(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
         return {"failed": True, "msg": reason, "exception": traceback.format_exc()}
 
 
-def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Dict[str, Any]]) -> None:
+def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Mapping[str, object]]) -> None:
     os.umask(0o022)
     changes, request = Changes(module.check_mode), os.environ.pop(REQUEST_VARIABLE, None)
 
     def attempt() -> Dict[str, Any]:
-        return _answer(lambda: work(module.params, changes))
+        return _answer(lambda: dict(work(module.params, changes)))
 
     result = _answer(lambda: in_turn(json.loads(bytes.fromhex(request).decode()), attempt)) if request else attempt()
     for warning in changes.warnings:

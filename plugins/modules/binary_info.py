@@ -72,11 +72,11 @@ from typing import Any, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.changes import Changes
-from ..module_utils._formats.binaries import binary_info
+from ..module_utils._formats.binaries import BinaryInfo, binary_info
 from ..module_utils._module import run_module
 
 
-def _report(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
+def _report(params: Dict[str, Any], _: Changes) -> BinaryInfo:
     return binary_info(params["path"], params["compute_capability"])
 
 

@@ -58,12 +58,12 @@ from typing import Any, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.changes import Changes
-from ..module_utils._disks.converge import ensure_volume
+from ..module_utils._disks.converge import VolumeResult, ensure_volume
 from ..module_utils._module import run_module
 from ..module_utils._system.data_dir import DEFAULT_MOUNT
 
 
-def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
+def _ensure(params: Dict[str, Any], changes: Changes) -> VolumeResult:
     return ensure_volume(params["device"], params["mount"], params["erase"], changes)
 
 

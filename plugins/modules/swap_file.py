@@ -62,12 +62,12 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.changes import Changes
 from ..module_utils._module import run_module
-from ..module_utils._swap.converge import ensure_swap
+from ..module_utils._swap.converge import SwapResult, ensure_swap
 from ..module_utils._swap.plan import SwapWish
 from ..module_utils._swap.size import parse_size
 
 
-def _ensure(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
+def _ensure(params: Dict[str, Any], changes: Changes) -> SwapResult:
     size = parse_size("size", "auto" if params["size"] is None else params["size"])
     wish = SwapWish(size, params["zram"] == "disable", params["build"], max(params["reserve"], 0))
     return ensure_swap(params["path"], wish, changes)

@@ -86,12 +86,12 @@ from typing import Any, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._base.changes import Changes
-from ..module_utils._checks.session import check_torch
+from ..module_utils._checks.session import Computed, check_torch
 from ..module_utils._module import run_module
 from ..module_utils._process.account import Account
 
 
-def _report(params: Dict[str, Any], _: Changes) -> Dict[str, Any]:
+def _report(params: Dict[str, Any], _: Changes) -> Computed:
     account = Account(params["user"]) if params["user"] else None
     return check_torch(params["python"], account, params["timeout"], params["checks"], params["import_first"])
 

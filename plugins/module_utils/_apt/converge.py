@@ -1,12 +1,12 @@
 """Brings apt's packages and holds to a wish."""
 
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import List, NamedTuple, Optional
 
 from .._base.changes import Changes
 from .._base.errors import Refusal
 from .._model.plan import AptWish
 from .hold import converge_holds
-from .install import clear_inbox, ensure_packages
+from .install import EnsuredPackages, clear_inbox, ensure_packages
 
 
 class AptResult(NamedTuple):
@@ -15,7 +15,7 @@ class AptResult(NamedTuple):
     installed_bytes: int
 
 
-def result_of(ensured: Dict[str, Any]) -> AptResult:
+def result_of(ensured: EnsuredPackages) -> AptResult:
     return AptResult(ensured["packages"], ensured["download_bytes"], ensured["installed_bytes"])
 
 

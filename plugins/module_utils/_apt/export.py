@@ -3,12 +3,13 @@
 import glob
 import os
 import re
-from typing import Any, Dict, List, Mapping, Sequence, Set
+from typing import Dict, List, Mapping, Sequence, Set
 
 from .._base.addresses import without_secrets
 from .._base.changes import write_atomically
 from .._base.errors import Refusal, last_lines
 from .._base.hashes import file_sha256
+from .._base.typed import TypedDict
 from .._formats.wheel_size import megabytes
 from .._system.filesystems import room_at
 from . import rules
@@ -110,9 +111,16 @@ def _download(apt: Apt, controls: Mapping[str, Control], folder: str) -> None:
         os.rename(path, os.path.join(folder, control["SHA256"]))
 
 
+class BundledPackage(TypedDict):
+    package: str
+    sha256: str
+    bytes: int
+    control: str
+
+
 def export_packages(
     names: Sequence[str], optional: Sequence[str], held: Sequence[str], folder: str, cautions: List[str]
-) -> List[Dict[str, Any]]:
+) -> List[BundledPackage]:
     """Each package whose hash is not among those held is left in the folder, under that hash."""
     rules.check_names([*names, *optional])
     refuse_without_room_for_lists()

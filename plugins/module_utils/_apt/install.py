@@ -13,6 +13,7 @@ from .._base.addresses import without_secrets
 from .._base.changes import Changes, read_text, write_atomically
 from .._base.errors import Refusal, last_lines
 from .._base.network_faults import clock_advice, network_advice
+from .._base.typed import TypedDict
 from .._formats.wheel_size import megabytes
 from .._process.child import Finished, run_command
 from .._system.filesystems import room_at
@@ -160,13 +161,15 @@ class Apt:
         self._require_reach(offered, arguments)
         return arguments, steps
 
-    def sizes(self, steps: Sequence[rules.Operation]) -> Dict[str, int]:
+    def sizes(self, steps: Sequence[rules.Operation]) -> Tuple[int, int]:
+        """The bytes to download, and those installed."""
         exact = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]
         records = run("apt-cache", *self.options, "show", *exact).output if exact else ""
-        return {
-            key: unit * sum(int(size) for size in re.findall(rf"^{field}: (\d+)$", records, re.MULTILINE))
-            for key, field, unit in (("download_bytes", "Size", 1), ("installed_bytes", "Installed-Size", 1024))
-        }
+        download, installed_kib = (
+            sum(int(size) for size in re.findall(rf"^{field}: (\d+)$", records, re.MULTILINE))
+            for field in ("Size", "Installed-Size")
+        )
+        return download, installed_kib * 1024
 
 
 class _BundleApt(Apt):
@@ -275,11 +278,21 @@ def outstanding(names: Sequence[str], optional: Sequence[str]) -> Optional[Tuple
     return (missing, optional) if missing or optional or interrupted else None
 
 
+class _FromBundle(TypedDict, total=False):
+    unpacks: List[str]
+
+
+class EnsuredPackages(_FromBundle):
+    packages: List[str]
+    download_bytes: int
+    installed_bytes: int
+
+
 def ensure_packages(
     names: Sequence[str], optional: Sequence[str], lock_timeout: float, changes: Changes, index: Optional[str] = None
-) -> Dict[str, Any]:
+) -> EnsuredPackages:
     """With an index, the packages come from a bundle and the board's own sources are not asked."""
-    result: Dict[str, Any] = {"packages": [], "download_bytes": 0, "installed_bytes": 0}
+    result: EnsuredPackages = {"packages": [], "download_bytes": 0, "installed_bytes": 0}
     interrupted, wanted = os.path.exists(JOURNAL), outstanding(names, optional)
     if wanted is None:
         return result
@@ -298,7 +311,7 @@ def ensure_packages(
             changes.warnings.append(f"Going on without {', '.join(optional)}, which torch may need. {refusal}")
             optional = []
         if changes.check_mode:
-            result.update(apt.sizes(steps))
+            result["download_bytes"], result["installed_bytes"] = apt.sizes(steps)
     result["packages"] = sorted({step.package for step in steps})
     if index is not None:
         result["unpacks"] = [f"{step.package}={step.version}" for step in steps if step.verb != "configure"]

@@ -21,6 +21,6 @@ def started_at(pid: int) -> Optional[str]:
     return ""
 
 
-def is_running(pid: int, started: str) -> bool:
+def is_running(pid: int, started: Optional[str]) -> bool:
     now = started_at(pid)
     return now is not None and (now == started or "" in (now, started))

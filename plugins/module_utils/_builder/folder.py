@@ -8,12 +8,13 @@ import os
 import re
 import shutil
 import time
-from typing import Any, Dict, List, NamedTuple, Optional, Set
+from typing import Dict, List, NamedTuple, Optional, Set, cast
 
 from .._base.changes import write_atomically
 from .._base.errors import last_lines
 from .._base.guarded_paths import holding_file, holding_folder, remove_entry, remove_if_empty, remove_users_folder
 from .._base.hashes import file_sha256
+from .._base.typed import TypedDict
 from .._system.filesystems import bytes_under
 
 STATUS_FORMAT = 1
@@ -25,6 +26,32 @@ _STATUS_TYPES = {
 _READ_BYTES = 4 << 20
 _PROGRESS = re.compile(r"^\s*\[ *(\d+/\d+|\d+%)\]", re.MULTILINE)
 _TROUBLE = re.compile(r"\berror\b ?\w*:|Error\b|fatal|Killed|No space left|undefined reference|cannot find -l")
+
+
+class BuildResult(TypedDict):
+    path: str
+    sha256: str
+
+
+class BuildStatus(TypedDict, total=False):
+    """A new build has only a state."""
+
+    format: int
+    state: str
+    step: str
+    notes: List[str]
+    seen: List[str]
+    is_spoiled: bool
+    jobs: int
+    log_start: int
+    started: float
+    reason: Optional[str]
+    is_unrecorded: bool
+    # What wait adds, once it is done, while it runs, and where it has stopped.
+    results: List[BuildResult]
+    progress: Optional[str]
+    seconds: float
+    lines: str
 
 
 class BuildFolder:
@@ -46,28 +73,37 @@ class BuildFolder:
             pass
         return False
 
-    def _recorded(self) -> Optional[Dict[str, Any]]:
+    def _recorded(self) -> Optional[BuildStatus]:
         """The file is the user's, so it counts only in the shape that a runner gives it."""
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
             with holding_file(self.file("status.json")) as held, open(held, encoding="utf-8") as file:
                 status = dict(json.loads(file.read(_READ_BYTES)))
             is_whole = status["state"] == "new" or all(isinstance(status[k], kind) for k, kind in _STATUS_TYPES.items())
             if status["format"] == STATUS_FORMAT and status["state"] in _STATES and is_whole:
-                return status
+                return cast(BuildStatus, status)
         return None
 
-    def _seen_from_outside(self) -> Dict[str, Any]:
+    def _seen_from_outside(self) -> BuildStatus:
         """Without a record. The order is written once the source is whole, so what has been compiled can stay."""
         if not os.path.lexists(self.file("order.json")):
             return {"state": "new"}
-        unknown = {"step": "Compile", "notes": [], "seen": [], "is_spoiled": False, "jobs": 0, "log_start": 0}
-        return dict(unknown, state="running", started=time.time(), is_unrecorded=True)
+        return {
+            "step": "Compile",
+            "notes": [],
+            "seen": [],
+            "is_spoiled": False,
+            "jobs": 0,
+            "log_start": 0,
+            "state": "running",
+            "started": time.time(),
+            "is_unrecorded": True,
+        }
 
-    def status(self) -> Dict[str, Any]:
+    def status(self) -> BuildStatus:
         """state is new, running, interrupted, failed or done."""
         is_locked = self._is_locked()  # First: a runner writes its last status before it lets go.
         status = self._recorded() or self._seen_from_outside()
-        return dict(status, state="interrupted") if status["state"] == "running" and not is_locked else status
+        return {**status, "state": "interrupted"} if status["state"] == "running" and not is_locked else status
 
     def runner_pid(self) -> Optional[int]:
         """From the kernel: a number in the user's status file could have root kill any process."""
@@ -86,7 +122,7 @@ class BuildFolder:
                 found |= {pattern for pattern, _ in signs if re.search(pattern, line.rstrip())}
         return sorted(found)
 
-    def write_status(self, status: Dict[str, Any]) -> None:
+    def write_status(self, status: BuildStatus) -> None:
         write_atomically(self.file("status.json"), json.dumps(dict(status, format=STATUS_FORMAT)))
 
     def _log_since(self, start: int, most: int) -> str:
@@ -98,22 +134,22 @@ class BuildFolder:
     def results(self, pattern: str) -> List[str]:
         return sorted(glob.glob(os.path.join(glob.escape(self.path), pattern)))
 
-    def wait(self, seconds: float, result_pattern: str) -> Dict[str, Any]:
+    def wait(self, seconds: float, result_pattern: str) -> BuildStatus:
         deadline = time.monotonic() + seconds
         while self.status()["state"] == "running" and time.monotonic() < deadline:
             time.sleep(0.5)
         status = self.status()
         if status["state"] == "done":
             paths = self.results(result_pattern)
-            return dict(status, results=[{"path": path, "sha256": file_sha256(path)} for path in paths])
+            return {**status, "results": [{"path": path, "sha256": file_sha256(path)} for path in paths]}
         if status["state"] == "running":
             counts = _PROGRESS.findall(self._log_since(status["log_start"], 1 << 18))
-            return dict(status, progress=counts[-1] if counts else None, seconds=time.time() - status["started"])
-        return dict(status, lines=telling_lines(self._log_since(status.get("log_start", 0), _READ_BYTES)))
+            return {**status, "progress": counts[-1] if counts else None, "seconds": time.time() - status["started"]}
+        return {**status, "lines": telling_lines(self._log_since(status.get("log_start", 0), _READ_BYTES))}
 
     def spoil(self, reason: str) -> None:
         """Keeps the log, and nothing that could be taken for a result."""
-        self.write_status(dict(self.status(), state="failed", reason=reason, is_spoiled=True))
+        self.write_status({**self.status(), "state": "failed", "reason": reason, "is_spoiled": True})
         for name in ("out", "source"):
             shutil.rmtree(self.file(name), ignore_errors=True)
 

@@ -27,7 +27,7 @@ from .._system.filesystems import refuse_unmounted, room_at
 from .._system.shell import SERVICE_PATH, cuda_variables
 from .._system.staging import Staging
 from . import runner as build_runner
-from .folder import BuildFolder, build_folders, kin_of
+from .folder import BuildFolder, BuildStatus, build_folders, kin_of
 from .tools import gcc_version, jobs_for, memory_bytes
 
 # Read now: Ansible's archive of this code is out of reach while acting as the user.
@@ -210,8 +210,8 @@ def start(changes: Changes, job: Job) -> int:
         write_atomically(folder.file("order.json"), json.dumps(_order(job, folder, account), indent=2))
         write_atomically(folder.file("runner.py"), _RUNNER_SOURCE)
         write_atomically(folder.file("ballast"), " " * (1 << 18))
-        fresh = {"state": "running", "step": "Start", "notes": [], "log_start": 0, "is_spoiled": False}
-        folder.write_status(dict(fresh, jobs=jobs, seen=seen, started=time.time()))
+        fresh: BuildStatus = {"state": "running", "step": "Start", "notes": [], "log_start": 0, "is_spoiled": False}
+        folder.write_status({**fresh, "jobs": jobs, "seen": seen, "started": time.time()})
         log = os.open(folder.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
     runner = subprocess.Popen(
         [

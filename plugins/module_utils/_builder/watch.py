@@ -1,14 +1,12 @@
 """What the controller does with a build once it has started."""
 
-from typing import Any, Dict
-
 from .._base.changes import Changes
 from .._model.job import Job
 from .._process.account import Account
-from .folder import BuildFolder, kin_of
+from .folder import BuildFolder, BuildStatus, kin_of
 
 
-def wait(_: Changes, job: Job, seconds: float) -> Dict[str, Any]:
+def wait(_: Changes, job: Job, seconds: float) -> BuildStatus:
     """Its status, once it has ended or the time is up."""
     with Account(job.user).acting():
         return BuildFolder(job.folder).wait(seconds, job.result)

@@ -1,22 +1,25 @@
 """Finds imports that end differently after other imports, with as few trials as it can."""
 
-from typing import Any, Callable, Dict, Iterator, List, Mapping, Sequence, Tuple
+from typing import Callable, Dict, Iterator, List, Mapping, Sequence, Tuple
+
+from .import_results import ImportStatus, OrderFinding, ending_of
 
 # Each search can take several trials, and each trial as long as all the imports.
 MAX_SEARCHES = 5
 
-Result = Dict[str, Any]
-Finding = Tuple[str, Result]
+Finding = Tuple[str, OrderFinding]
 
 
 class OrderSearch:
-    def __init__(self, alone: Mapping[str, Result], import_in_turn: Callable[[Sequence[str]], Result]) -> None:
+    def __init__(
+        self, alone: Mapping[str, ImportStatus], import_in_turn: Callable[[Sequence[str]], ImportStatus]
+    ) -> None:
         self._import_in_turn = import_in_turn
-        self._results: Dict[Tuple[str, ...], Result] = {(name,): result for name, result in alone.items()}
+        self._results: Dict[Tuple[str, ...], ImportStatus] = {(name,): result for name, result in alone.items()}
         self._alone = alone
         self._working = [name for name, result in alone.items() if result["status"] == "ok"]
 
-    def _result(self, names: Sequence[str]) -> Result:
+    def _result(self, names: Sequence[str]) -> ImportStatus:
         if tuple(names) not in self._results:
             self._results[tuple(names)] = self._import_in_turn(names)
         return self._results[tuple(names)]
@@ -41,7 +44,7 @@ class OrderSearch:
         if self._works([earlier[-1], name]) == works:
             earlier = earlier[-1:]
         result = self._result([*earlier, name])
-        return name, {"after": earlier, **{key: result[key] for key in ("status", "error", "signal")}}
+        return name, {"after": earlier, **ending_of(result)}
 
     def _failures(self, order: List[str]) -> Iterator[Finding]:
         for _ in range(MAX_SEARCHES):

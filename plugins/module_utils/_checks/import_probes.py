@@ -1,9 +1,12 @@
 """The probes of import_facts. run_probe sends each as source, so each imports what it needs itself."""
 
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List
+
+if TYPE_CHECKING:
+    from .import_results import Absent, ImportAnswer, Places
 
 
-def find_copies(names: "List[str]") -> "Dict[str, Any]":
+def find_copies(names: "List[str]") -> "Dict[str, Places]":
     """Every place that could supply each package, the winner first. None of their code is run."""
     import contextlib
     import importlib.machinery
@@ -13,7 +16,7 @@ def find_copies(names: "List[str]") -> "Dict[str, Any]":
 
     find_in = importlib.machinery.PathFinder.find_spec
 
-    def places(name: str) -> "Dict[str, Any]":
+    def places(name: str) -> "Places":
         parts, folders = name.split("."), list(sys.path)
         part = parts.pop(0)
         winner = importlib.util.find_spec(part)
@@ -38,7 +41,7 @@ def find_copies(names: "List[str]") -> "Dict[str, Any]":
     return found
 
 
-def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "Dict[str, Any]":
+def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "ImportAnswer":
     """Import the earlier packages and then this one, and say which of the others came with it."""
     import contextlib
     import importlib
@@ -53,7 +56,7 @@ def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "Dic
         with contextlib.suppress(BaseException):
             text = f"{text}: {error}"
         return {"status": "missing" if absent else "error", "error": text[:4000]}
-    found: Dict[str, Any] = {"status": "ok", "brings": [other for other in others if other in sys.modules]}
+    found: ImportAnswer = {"status": "ok", "brings": [other for other in others if other in sys.modules]}
 
     def describe() -> None:
         with contextlib.suppress(BaseException):
@@ -74,10 +77,10 @@ def import_package(name: str, earlier: "List[str]", others: "List[str]") -> "Dic
         describer = threading.Thread(target=describe)
         describer.start()
         describer.join(3)
-    return dict(found)
+    return found.copy()
 
 
-def import_all(names: "List[str]") -> "Dict[str, Any]":
+def import_all(names: "List[str]") -> "Absent":
     """Import those that are there, in this one process. Any failure ends it without an answer."""
     import importlib
     import importlib.util

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from typing import Any, Dict, Optional, Sequence
+from typing import Dict, List, Optional, Sequence, cast
 
 from .._base.errors import Refusal
 from .._base.names import readable
@@ -11,6 +11,7 @@ from .._process.account import Account
 from .._process.child import require_python, run_probe
 from . import import_probes
 from .import_order import OrderSearch
+from .import_results import ImportAnswer, ImportReport, ImportStatus, PackageCopy, Places, ending_of
 from .package_files import PackageFiles
 
 MAX_PACKAGES = 500
@@ -24,18 +25,19 @@ def import_status(
     account: Optional[Account],
     earlier: Sequence[str] = (),
     others: Sequence[str] = (),
-) -> Dict[str, Any]:
+) -> ImportStatus:
     outcome = run_probe(python, import_probes.import_package, name, earlier, others, account=account, timeout=timeout)
-    found = {
+    answer: ImportAnswer = outcome.answer or {}
+    found: ImportStatus = {
         "status": "timeout" if outcome.timed_out else "crashed" if outcome.signal else "error",
         "version": None,
         "path": None,
         "error": outcome.problem,
         "signal": outcome.signal,
         "gpu_archs": None,
-        **(outcome.answer or {}),
+        **answer,
     }
-    return dict(readable(found))
+    return cast(ImportStatus, readable(found))
 
 
 class _Importer:
@@ -44,19 +46,19 @@ class _Importer:
         self._seconds: Dict[str, float] = {}
         self._files = PackageFiles()
 
-    def alone(self, name: str, others: Sequence[str]) -> Dict[str, Any]:
+    def alone(self, name: str, others: Sequence[str]) -> ImportStatus:
         start = time.monotonic()
         earlier = ["torch"] if name in self.after_torch else []
         found = import_status(self.python, name, self.timeout, self.account, earlier, others)
         self._seconds[name] = time.monotonic() - start
         return found
 
-    def in_turn(self, names: Sequence[str]) -> Dict[str, Any]:
+    def in_turn(self, names: Sequence[str]) -> ImportStatus:
         timeout = self.timeout + round(sum(self._seconds[name] for name in names))
         order = [each for name in names for each in (["torch", name] if name in self.after_torch else [name])]
         return import_status(self.python, order[-1], timeout, self.account, earlier=order[:-1])
 
-    def _gpu_code(self, tried: Dict[str, Any], places: Dict[str, Any]) -> GpuCode:
+    def _gpu_code(self, tried: ImportStatus, places: Places) -> GpuCode:
         # torch's own list is the better one, since its files can also hold parts of cuDNN for other GPUs.
         if tried["gpu_archs"]:
             return from_archs(tried["gpu_archs"])
@@ -64,29 +66,27 @@ class _Importer:
             return GpuCode([], [], ["Its files could not be found."])
         return self._files.gpu_code(places["copies"][:1] or places.get("namespace", []))
 
-    def report(
-        self, name: str, tried: Dict[str, Any], places: Dict[str, Any], capability: Optional[int]
-    ) -> Dict[str, Any]:
+    def report(self, name: str, tried: ImportStatus, places: Places, capability: Optional[int]) -> ImportReport:
         paths = places.get("copies", [])
         with contextlib.ExitStack() as rights:
             if self.account:
                 rights.enter_context(self.account.acting())
             code = self._gpu_code(tried, places)
-            copies = [
+            copies: List[PackageCopy] = [
                 {"path": readable(path), "version": self._files.version(path), "wins": path == paths[0]}
                 for path in paths
             ]
         if paths and "." not in name and tried["status"] == "missing":
             tried["status"] = "error"  # It is there, and failed to find itself, as a loader like cv2's can.
         is_there = tried["status"] != "missing"
-        winner = copies[0] if copies and is_there else {}
-        recorded = (winner.get("version") or tried.get("metadata_version")) if tried["status"] == "ok" else None
-        if tried["version"] and "." not in name:
+        winner = copies[0] if copies and is_there else None
+        recorded = (winner["version"] if winner else None) or tried.get("metadata_version")
+        if winner and tried["version"] and "." not in name:
             winner["version"] = tried["version"]
         return {
-            **{key: tried[key] for key in ("status", "error", "signal")},
-            "version": tried["version"] or recorded,
-            "path": tried["path"] or winner.get("path"),
+            **ending_of(tried),
+            "version": tried["version"] or (recorded if tried["status"] == "ok" else None),
+            "path": tried["path"] or (winner["path"] if winner else None),
             "gpu_archs": (code.archs() or None) if is_there else None,
             "gpu_verdict": code.verdict(capability) if capability and is_there else None,
             "unreadable": code.unknown if is_there else [],
@@ -112,9 +112,9 @@ def import_statuses(
     account: Optional[Account],
     compute_capability: Optional[str] = None,
     import_order: str = "unrelated",
-    already_tried: Optional[Dict[str, Dict[str, Any]]] = None,
+    already_tried: Optional[Dict[str, ImportStatus]] = None,
     after_torch: Sequence[str] = (),
-) -> Dict[str, Any]:
+) -> Dict[str, ImportReport]:
     """after_torch names extensions, whose libraries cannot find torch's until it is imported."""
     _refuse_bad_input(python, names, timeout)
     capability = parse_capability(compute_capability) if compute_capability else None

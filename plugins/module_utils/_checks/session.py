@@ -6,10 +6,11 @@ import re
 import shutil
 import tempfile
 import time
-from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set
+from typing import Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, cast
 
 from .._base.changes import read_text
 from .._base.errors import Refusal
+from .._base.typed import TypedDict
 from .._process.account import Account
 from .._process.child import require_python
 from .._process.strays import ending_strays
@@ -24,10 +25,6 @@ from .table import CHECKS, GPU, IMPORT_FIRST, RELEASE_CACHE, run_check
 
 MAX_NAMES, MAX_NAME_LENGTH, MAX_TIMEOUT = 100, 200, 86400
 SOURCES = (check_tools, check_build, check_memory, check_numbers, check_vision, check_table)
-FACTS = (
-    *("version", "path", "torchvision", "cuda", "cudnn", "gpu", "gpu_arch", "gpu_archs"),
-    *("magma", "magma_library", "openblas", "openblas_core"),
-)
 # Where the driver, torch and their dependencies would leave files.
 CACHE_VARIABLES = (
     *("TMPDIR", "XDG_CACHE_HOME", "CUDA_CACHE_PATH"),
@@ -48,6 +45,41 @@ class Result(NamedTuple):
     @property
     def worked(self) -> bool:
         return self.status in ("passed", "warning")
+
+    def named(self, name: str) -> "CheckResult":
+        status, reason, known_failure, seconds = self
+        return {"name": name, "status": status, "reason": reason, "known_failure": known_failure, "seconds": seconds}
+
+
+class CheckResult(TypedDict):
+    name: str
+    status: str
+    reason: Optional[str]
+    known_failure: Optional[str]
+    seconds: float
+
+
+class TorchFacts(TypedDict):
+    version: Optional[str]
+    path: Optional[str]
+    torchvision: Optional[str]
+    cuda: Optional[str]
+    cudnn: Optional[str]
+    gpu: Optional[str]
+    gpu_arch: Optional[str]
+    gpu_archs: Optional[List[str]]
+    magma: Optional[str]
+    magma_library: Optional[str]
+    openblas: Optional[str]
+    openblas_core: Optional[str]
+
+
+FACTS = tuple(TorchFacts.__annotations__)
+
+
+class Computed(TypedDict):
+    checks: List[CheckResult]
+    torch: TorchFacts
 
 
 def _names(option: str, given: Sequence[str]) -> List[str]:
@@ -93,7 +125,7 @@ class Session:
 
     def __init__(self, start: Callable[[], Worker], timeout: float, imports: List[str]) -> None:
         self.results: Dict[str, Result] = {}
-        self.facts: Dict[str, Any] = dict.fromkeys(FACTS)
+        self.facts = cast(TorchFacts, dict.fromkeys(FACTS))
         self._start, self._timeout, self._imports = start, timeout, imports
         self._worker: Optional[Worker] = None
         self._done_here: Set[str] = set()
@@ -189,7 +221,7 @@ def _throwaway_caches(account: Optional[Account]) -> Iterator[Dict[str, str]]:
 
 def check_torch(
     python: str, account: Optional[Account], timeout: float, checks: Sequence[str], import_first: Sequence[str]
-) -> Dict[str, Any]:
+) -> Computed:
     require_python(python)
     if not 0 < timeout <= MAX_TIMEOUT:
         raise Refusal(f"timeout is {timeout:g}. Give a positive number of seconds, at most {MAX_TIMEOUT}.")
@@ -205,4 +237,4 @@ def check_torch(
         with ending_strays(), contextlib.closing(session):
             for name in names:
                 session.run(name)
-    return {"checks": [{"name": name, **session.results[name]._asdict()} for name in names], "torch": session.facts}
+    return {"checks": [session.results[name].named(name) for name in names], "torch": session.facts}

@@ -1,12 +1,13 @@
 """Brings one volume to be formatted, in fstab and mounted."""
 
 import os
-from typing import Any, Dict, List, Optional
+from typing import List, Optional
 
 from .._base.changes import Changes
 from .._base.errors import Refusal, last_lines
 from .._base.guarded_paths import for_a_child, holding_folder, refuse_planted_link, remove_if_empty
 from .._base.names import native
+from .._base.typed import TypedDict
 from .._process.tools import require_tool, try_tool
 from .._system.filesystems import read_mounts, refuse_unmounted, room_at
 from .._system.fstab import our_line, read_fstab, set_line, storage_lock
@@ -21,6 +22,20 @@ NO_DRIVE = "There is no NVMe drive besides the system disk, so none is set up."
 # Of a new ext4, what is left beside the inode tables, the journal and root's reserve.
 _USABLE_SHARE = 0.9
 _OPTIONS = ["defaults", "noatime", "x-systemd.device-timeout=30s"]
+
+
+class VolumeResult(TypedDict, total=False):
+    device: str
+    serial: Optional[str]
+    action: str
+    filesystem: str
+    uuid: Optional[str]
+    mount: str
+    mounted: bool
+    free_bytes: Optional[int]
+    # In place of all those, where there is no drive:
+    skipped: bool
+    msg: str
 
 
 def _kernel_path(device: str) -> str:
@@ -70,14 +85,14 @@ def plan_volume(device: str, mount: str, erase: Optional[str]) -> Optional[Volum
     return plan
 
 
-def describe(plan: VolumePlan) -> Dict[str, Any]:
+def describe(plan: VolumePlan) -> VolumeResult:
     device, formats = plan.choice.device, plan.choice.action != "adopt"
     free = int(device.size * _USABLE_SHARE) if formats else device.contents.free
     return {
         "device": volume_path(plan.choice),
         "serial": plan.choice.disk.serial,
         "action": plan.choice.action,
-        "filesystem": "ext4" if formats else device.contents.kind,
+        "filesystem": "ext4" if formats else device.contents.kind or "",
         "uuid": None if formats else device.contents.uuid,
         "mount": plan.mount,
         "mounted": plan.is_mounted,
@@ -106,7 +121,7 @@ def _mount(device: str, mount: str, filesystem: str, options: List[str]) -> None
         )
 
 
-def _converge(plan: VolumePlan, changes: Changes) -> Dict[str, Any]:
+def _converge(plan: VolumePlan, changes: Changes) -> VolumeResult:
     choice, result = plan.choice, describe(plan)
     if choice.action != "adopt" and not changes.check_mode:
         for tool in ("wipefs", "mkfs.ext4"):
@@ -120,14 +135,14 @@ def _converge(plan: VolumePlan, changes: Changes) -> Dict[str, Any]:
 
     if not plan.is_mounted and changes.begin(f"mount {result['device']} at {plan.mount}"):
         _mount(result["device"], plan.mount, result["filesystem"], plan.line.options if plan.line else _OPTIONS)
-        result.update(mounted=True, free_bytes=room_at(plan.mount).free)
+        result.update({"mounted": True, "free_bytes": room_at(plan.mount).free})
     if plan.line is None:
         line = our_line(f"UUID={result['uuid'] or '(new)'}", plan.mount, result["filesystem"], _OPTIONS)
         set_line(lambda entry: entry.target == plan.mount, line, changes)
     return result
 
 
-def ensure_volume(device: Optional[str], mount: str, erase: Optional[str], changes: Changes) -> Dict[str, Any]:
+def ensure_volume(device: Optional[str], mount: str, erase: Optional[str], changes: Changes) -> VolumeResult:
     if not (device and device.strip()):
         return {"skipped": True, "msg": "No device is named, so no disk is touched."}
     with storage_lock():

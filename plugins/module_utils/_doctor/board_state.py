@@ -5,9 +5,10 @@ import re
 import shutil
 import sys
 import tempfile
-from typing import Any, Dict, Optional
+from typing import Dict, Optional
 
 from .._base.root import Root
+from .._base.typed import TypedDict
 from .._facts.dpkg import package_versions
 from .._process import probes
 from .._process.child import run_probe
@@ -21,6 +22,16 @@ GPU_NODES = (
 )
 
 
+class BoardState(TypedDict):
+    nvcc: Optional[str]
+    gpu_nodes: Dict[str, bool]  # Whether the user can open each.
+    free_bytes: Dict[str, int]
+    disk_swap_bytes: int
+    zram_bytes: int
+    l4t_packages: Dict[str, str]
+    power_mode: Optional[str]
+
+
 def power_mode(root: Root) -> Optional[str]:
     """From nvpmodel's files, since the command wants root on some releases."""
     status = re.search(r"pmode:(\d{1,6})", root.text("/var/lib/nvpmodel/status"))
@@ -32,7 +43,7 @@ def power_mode(root: Root) -> Optional[str]:
     return next((name for number, name in modes if int(number) == int(status.group(1))), f"mode {int(status.group(1))}")
 
 
-def board_state(subject: Subject) -> Dict[str, Any]:
+def board_state(subject: Subject) -> BoardState:
     nodes = [node for pattern in GPU_NODES for node in sorted(glob.glob(pattern))]
     access = run_probe(sys.executable, probes.file_access, nodes, account=subject.account).answer if nodes else {}
     rooms = map(room_at, ("/", tempfile.gettempdir(), subject.venv or subject.python))

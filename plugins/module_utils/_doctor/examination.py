@@ -3,11 +3,13 @@
 import os
 import shutil
 import time
-from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
+from .._base.typed import TypedDict
 from .._base.versions import leading
+from .._checks.import_results import ImportReport, ImportStatus
 from .._checks.imports import import_status, import_statuses
-from .._checks.session import check_torch
+from .._checks.session import Computed, check_torch
 from .._environment.inventory import described, visible
 from .._environment.venv import Environment
 from .._facts.detect import SYSTEM_PYTHON, detect
@@ -15,8 +17,9 @@ from .._formats.distributions import PAIR, Distribution, import_name, is_whole, 
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
-from .board_state import board_state
-from .holdings import environment_at, holdings
+from .._system.service import ServiceHealth
+from .board_state import BoardState, board_state
+from .holdings import Holdings, environment_at, holdings
 from .subject import NeedsRoot, Subject, find_subject
 
 _USUAL = (*PAIR, "numpy")
@@ -40,14 +43,59 @@ class Scope(NamedTuple):
     wanted_python: Optional[str]
 
 
+class Flaws(TypedDict):
+    is_damaged: bool
+    hidden_by: Optional[str]
+
+
+class CheckedPython(TypedDict):
+    executable: str
+    version: Optional[str]
+    venv: Optional[str]
+
+
+class _Examined(TypedDict):
+    user: str
+    python: CheckedPython
+    planned_cuda: Optional[str]
+    required: List[str]
+    listed: List[str]
+    versions: Optional[Dict[str, Dict[str, Any]]]
+    flaws: Dict[str, Flaws]
+    wanted_python: Optional[str]
+    markers: Dict[str, str]
+    holdings: Optional[Holdings]
+    service: Optional[ServiceHealth]
+    working_in_a_shell: List[str]
+    computed: Computed
+    board: BoardState
+    notes: List[str]
+
+
+class Observations(_Examined):
+    clock: List[float]  # The board's, at the start and end of the visit.
+
+
+class _VisitFacts(TypedDict, total=False):
+    jetson: Dict[str, Any]
+    jetson_imports: Dict[str, ImportReport]
+
+
+class Visit(TypedDict, total=False):
+    ansible_facts: _VisitFacts
+    needs_root: bool
+    found: Observations
+
+
 def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
     with account.acting():
         return list(filter(None, (import_name(seen[name]) for name in names if name in seen)))
 
 
-def _flaws(names: Iterable[str], seen: Mapping[str, Distribution], ours: Environment) -> Dict[str, Dict[str, Any]]:
+def _flaws(names: Iterable[str], seen: Mapping[str, Distribution], ours: Environment) -> Dict[str, Flaws]:
     """Of the listed packages that the environment holds."""
-    present, flaws = ours.distributions(), {}
+    present = ours.distributions()
+    flaws: Dict[str, Flaws] = {}
     with ours.owner.acting():
         for name in (name for name in names if name in present and name in seen):
             folder = os.path.dirname(seen[name].folder)
@@ -71,17 +119,22 @@ def _required(environment: Optional[Environment]) -> List[str]:
     return ["torch"] if without_vision else list(PAIR)
 
 
-def _already_imported(computed: Dict[str, Any]) -> Dict[str, Dict[str, Any]]:
+def _imported(
+    version: Optional[str] = None, path: Optional[str] = None, gpu_archs: Optional[List[str]] = None
+) -> ImportStatus:
+    return {"status": "ok", "error": None, "signal": None, "version": version, "path": path, "gpu_archs": gpu_archs}
+
+
+def _already_imported(computed: Computed) -> Dict[str, ImportStatus]:
     """Importing these again would double the time that the usual run takes. It is all of the pair, or nothing."""
     passed, torch = {check["name"] for check in computed["checks"] if check["status"] == "passed"}, computed["torch"]
     found = {
-        "torch": {"version": torch["version"], "path": torch["path"], "gpu_archs": torch["gpu_archs"]},
-        "torchvision": {"version": torch["torchvision"], "path": None, "gpu_archs": None},
+        "torch": _imported(torch["version"], torch["path"], torch["gpu_archs"]),
+        "torchvision": _imported(torch["torchvision"]),
     }
     if "numpy_cpu" in passed:
-        found["numpy"] = {"version": None, "path": None, "gpu_archs": None}  # Its files tell these.
-    ended = {"status": "ok", "error": None, "signal": None}
-    return {name: {**ended, **found[name]} for name in found} if {f"import_{name}" for name in PAIR} <= passed else {}
+        found["numpy"] = _imported()  # Its files tell the rest.
+    return found if {f"import_{name}" for name in PAIR} <= passed else {}
 
 
 def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeout: float) -> List[str]:
@@ -94,9 +147,9 @@ def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeo
     ]
 
 
-def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Dict[str, Any]:
+def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Tuple[_Examined, Dict[str, ImportReport]]:
     python, account, timeout = subject.python, subject.account, scope.timeout
-    view = run_probe(python, probes.python_view, account=account, timeout=timeout).answer or {}
+    view = run_probe(python, probes.python_view, account=account, timeout=timeout).answer
     ours = environment_at(os.path.normpath(subject.shell.expand(scope.venv)))
     environment = ours if subject.venv else None
     # Where another Python is checked, it is still our environment that must match the variables.
@@ -115,13 +168,16 @@ def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Dict[str,
     capability = facts["gpu"]["compute_capability"]
     imports = import_statuses(python, names, timeout, account, capability, order, known, extensions)
     failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if scope.service else []
-    return {
+    found: _Examined = {
         "user": account.name,
-        "python": {"executable": python, "version": view.get("version"), "venv": view.get("venv")},
+        "python": {
+            "executable": python,
+            "version": view["version"] if view else None,
+            "venv": view["venv"] if view else None,
+        },
         "planned_cuda": environment.state.get("recipe", {}).get("cuda") if environment else None,
         "required": required,
         "listed": listed,
-        "imports": imports,
         "versions": described(seen) if compared else None,
         "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and scope.compares else {},
         "wanted_python": _release_of(scope.wanted_python, account),
@@ -133,17 +189,18 @@ def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Dict[str,
         "board": board_state(subject),
         "notes": subject.notes,
     }
+    return found, imports
 
 
-def examine(scope: Scope) -> Dict[str, Any]:
+def examine(scope: Scope) -> Visit:
     arrived, facts = time.time(), scope.facts or detect()
-    result: Dict[str, Any] = {"ansible_facts": {"jetson": facts}}
+    result: Visit = {"ansible_facts": {"jetson": facts}}
     if not facts["is_jetson"]:
         return result
     try:
         subject = find_subject(scope.user, scope.python, scope.service, scope.venv, scope.venv_is_named)
     except NeedsRoot:
         return {**result, "needs_root": True}
-    found = _examine(subject, facts, scope)
-    result["ansible_facts"]["jetson_imports"] = found.pop("imports")
+    found, imports = _examine(subject, facts, scope)
+    result["ansible_facts"]["jetson_imports"] = imports
     return {**result, "found": {**found, "clock": [arrived, time.time()]}}

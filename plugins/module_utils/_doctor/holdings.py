@@ -2,10 +2,11 @@
 
 import glob
 import os
-from typing import Any, Dict, Optional
+from typing import Dict, List, Optional, Tuple
 
 from .._base.addresses import address_of
 from .._base.root import Root
+from .._base.typed import TypedDict
 from .._base.versions import numbers
 from .._environment.guard import missing_guards
 from .._environment.import_watch import SYSTEM_IMPORTS, import_problems
@@ -21,6 +22,36 @@ from .._system.shell import activation_file
 from .subject import Situated, Subject, on_path
 
 
+class HeldWheel(TypedDict):
+    is_there: bool
+    version: Optional[str]
+    was: Optional[str]
+    sha256: Optional[str]
+    is_as_left: bool
+    was_swapped: bool
+
+
+class AfterLogin(TypedDict):
+    python: str
+    is_ours: bool
+    is_the_users_choice: bool
+    was_activated: bool
+    other_cuda: Optional[Tuple[Optional[str], Optional[str]]]  # The login's CUDA_HOME, and the planned one.
+
+
+class Holdings(TypedDict):
+    path: str
+    wheels: Dict[str, HeldWheel]
+    requirements: List[str]
+    addresses: Dict[str, Optional[str]]
+    different: Dict[str, Tuple[str, Optional[str]]]  # The version that was installed, and the one that is there.
+    missing_guards: List[str]
+    login: Optional[AfterLogin]
+    lost: Dict[str, Optional[str]]
+    skipped: List[str]
+    is_cut_off: bool
+
+
 def environment_at(path: str) -> Optional[Environment]:
     """One that we have set up, and that whoever checks may read."""
     for site_packages in sorted(glob.glob(os.path.join(glob.escape(path), "lib", "python3.*", "site-packages"))):
@@ -30,9 +61,10 @@ def environment_at(path: str) -> Optional[Environment]:
     return None
 
 
-def _wheels(environment: Environment) -> Dict[str, Dict[str, Any]]:
+def _wheels(environment: Environment) -> Dict[str, HeldWheel]:
     """The pair and the extensions. A kept one is the user's own, which the last run accepted."""
-    state, present, wheels = environment.state, environment.distributions(), {}
+    state, present = environment.state, environment.distributions()
+    wheels: Dict[str, HeldWheel] = {}
     for name in sorted({*state["packages"], *state["kept"]}):
         ours, kept = state["packages"].get(name, {}), state["kept"].get(name)
         if not kept and name not in ["torch", *state.get("extensions", [])] + ["torchvision"] * (
@@ -63,7 +95,7 @@ def _addresses(environment: Environment) -> Dict[str, Optional[str]]:
     return found
 
 
-def _login(environment: Environment, subject: Subject) -> Optional[Dict[str, Any]]:
+def _login(environment: Environment, subject: Subject) -> Optional[AfterLogin]:
     if subject.shell.name != environment.owner.name:
         return None
     python, record = on_path(subject.shell), read_record(environment.path)
@@ -98,7 +130,7 @@ def _lost_from_the_system(environment: Environment, subject: Subject, timeout: f
     return {name: here[name] for name in failing if not there[name]}
 
 
-def holdings(environment: Environment, subject: Subject, timeout: float) -> Dict[str, Any]:
+def holdings(environment: Environment, subject: Subject, timeout: float) -> Holdings:
     state, present = environment.state, environment.distributions()
     dependencies = {name: (each["version"], version_in(present, name)) for name, each in state["installed"].items()}
     with environment.owner.acting():

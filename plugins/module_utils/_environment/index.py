@@ -5,7 +5,7 @@ import contextlib
 import ipaddress
 import os
 import re
-from typing import Any, Dict, List, Mapping, Optional
+from typing import TYPE_CHECKING, List, Mapping, Optional
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 from urllib.request import getproxies
 
@@ -15,6 +15,9 @@ from .._process.account import Account
 from .._process.child import run_probe
 from .index_probe import first_answer
 from .pip_settings import pip_settings
+
+if TYPE_CHECKING:
+    from .index_probe import Target
 
 PIPS_DEFAULT_INDEX = "https://pypi.org/simple"
 _PORTS = {"http": 80, "https": 443}
@@ -62,7 +65,7 @@ def _origin(parts: SplitResult) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
 
-def _target(source: SplitResult, proxy: Optional[str], settings: Mapping[str, str]) -> Dict[str, Any]:
+def _target(source: SplitResult, proxy: Optional[str], settings: Mapping[str, str]) -> "Target":
     via = _split(proxy if "://" in proxy else f"http://{proxy}", "http") if proxy else None
     login = unquote(f"{via.username}:{via.password or ''}").encode() if via and via.username else b""
     port = source.port or _PORTS[source.scheme]
@@ -78,7 +81,7 @@ def _target(source: SplitResult, proxy: Optional[str], settings: Mapping[str, st
         "is_trusted": is_trusted,
         "authorities": [] if is_trusted else [path for path in bundles if path],
         "client_cert": settings.get("client-cert"),
-        "proxy": via and [via.hostname, via.port or _PORTS["http"]],
+        "proxy": [via.hostname, via.port or _PORTS["http"]] if via else None,
         "proxy_headers": {"Proxy-Authorization": f"Basic {base64.b64encode(login).decode()}"} if login else {},
     }
 

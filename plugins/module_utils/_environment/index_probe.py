@@ -1,9 +1,27 @@
 """Knocks at web servers. It runs as a probe, so a name lookup that hangs ends with its process."""
 
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
+
+if TYPE_CHECKING:
+    from .._base.typed import TypedDict
+
+    class Target(TypedDict):
+        name: str
+        origin: str
+        server: List[Any]  # A host and a port, as is the proxy.
+        path: str
+        is_secure: bool
+        is_trusted: bool
+        authorities: List[str]
+        client_cert: Optional[str]
+        proxy: Optional[List[Any]]
+        proxy_headers: Dict[str, str]
+
+    class Faults(TypedDict):
+        faults: List[str]
 
 
-def first_answer(targets: "List[Dict[str, Any]]", seconds: float) -> "Dict[str, Any]":
+def first_answer(targets: "List[Target]", seconds: float) -> "Faults":
     """Each target's last fault, or no faults as soon as one answers. No login is sent, except to a proxy."""
     import http.client
     import os
@@ -16,7 +34,7 @@ def first_answer(targets: "List[Dict[str, Any]]", seconds: float) -> "Dict[str, 
     faults = ["timed out"] * len(targets)
     answered = threading.Event()
 
-    def context_for(target: "Dict[str, Any]") -> ssl.SSLContext:
+    def context_for(target: "Target") -> ssl.SSLContext:
         context = ssl.create_default_context()
         if not target["authorities"]:  # Then pip trusts a list of its own, which may be newer than the board's.
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -35,7 +53,7 @@ def first_answer(targets: "List[Dict[str, Any]]", seconds: float) -> "Dict[str, 
         if not start <= time.strftime("%Y%m%d%H%M%S", time.gmtime()) <= end:
             raise OSError("its certificate is not valid at this time")
 
-    def connect(target: "Dict[str, Any]", address: "Any") -> "Any":
+    def connect(target: "Target", address: "Any") -> "Any":
         peer = target["proxy"] or target["server"]
         if target["is_secure"]:
             connection: Any = http.client.HTTPSConnection(*peer, context=context_for(target))
@@ -47,8 +65,8 @@ def first_answer(targets: "List[Dict[str, Any]]", seconds: float) -> "Dict[str, 
         connection.connect()
         return connection
 
-    def ask(target: "Dict[str, Any]", address: "Any") -> None:
-        connection = connect(dict(target, authorities=[]), address)
+    def ask(target: "Target", address: "Any") -> None:
+        connection = connect({**target, "authorities": []}, address)
         if target["is_secure"] and not target["is_trusted"]:
             check_dates(connection.sock.getpeercert(binary_form=True))  # Python 3.6 would not say what was wrong.
             if target["authorities"]:

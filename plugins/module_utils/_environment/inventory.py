@@ -8,6 +8,7 @@ from .._formats.distributions import Distribution, installed, requirement_name
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
+from .._process.probe_answers import PythonView
 
 
 class Described(TypedDict):
@@ -32,7 +33,7 @@ def visible(folders: Sequence[str], account: Account) -> Dict[str, Distribution]
     return found
 
 
-def python_view(python: str, account: Account) -> Dict[str, Any]:
+def python_view(python: str, account: Account) -> PythonView:
     outcome = run_probe(python, probes.python_view, account=account, PYTHONPATH="")
     if outcome.answer is None:
         raise Refusal(f"{python} does not start ({outcome.problem}). Put that right and run again.")

@@ -65,8 +65,8 @@ def _python(root: Root, packages: Dict[str, str]) -> Dict[str, Optional[str]]:
     if not root.is_file(SYSTEM_PYTHON):
         return {"executable": None, "version": None}
     if root.is_live:
-        answer = run_probe(SYSTEM_PYTHON, probes.python_version).answer or {}
-        return {"executable": SYSTEM_PYTHON, "version": answer.get("version")}
+        answer = run_probe(SYSTEM_PYTHON, probes.python_version).answer
+        return {"executable": SYSTEM_PYTHON, "version": answer["version"] if answer else None}
     name = os.path.basename(root.resolve(SYSTEM_PYTHON) or "")
     short = re.match(r"python(3\.\d+)", name)
     candidates = (f"python{short.group(1)}", f"python{short.group(1)}-minimal") if short else ()

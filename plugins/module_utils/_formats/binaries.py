@@ -5,10 +5,11 @@ import re
 import stat
 import zipfile
 import zlib
-from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set
+from typing import IO, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from .._base.errors import Refusal
 from .._base.names import readable
+from .._base.typed import TypedDict
 from .elf import MAGIC, Elf, Unreadable
 from .fatbin import architectures
 from .gpu_code import GpuCode, in_order, parse_capability
@@ -144,7 +145,23 @@ def _needed_from_outside(libraries: Iterable[Library]) -> List[str]:
     return sorted(needed - held)
 
 
-def binary_info(path: str, compute_capability: Optional[str] = None) -> Dict[str, Any]:
+class LibraryInfo(TypedDict):
+    name: str
+    sass: List[str]
+    ptx: List[str]
+    needed: List[str]
+
+
+class BinaryInfo(TypedDict):
+    sass: List[str]
+    ptx: List[str]
+    unknown: List[str]
+    needed: List[str]
+    verdict: Optional[str]
+    libraries: List[LibraryInfo]
+
+
+def binary_info(path: str, compute_capability: Optional[str] = None) -> BinaryInfo:
     capability = parse_capability(compute_capability) if compute_capability else None
     try:
         libraries = _read_path(path)
@@ -153,7 +170,9 @@ def binary_info(path: str, compute_capability: Optional[str] = None) -> Dict[str
         raise Refusal(f"Nothing can be said about {readable(path)}: {error}. {way_out}") from None
     code = gpu_code_of(libraries)
     return {
-        **code._asdict(),
+        "sass": code.sass,
+        "ptx": code.ptx,
+        "unknown": code.unknown,
         "needed": _needed_from_outside(libraries),
         "verdict": code.verdict(capability) if capability else None,
         "libraries": [

@@ -77,7 +77,7 @@ class Target:
         names = [*(["cv2"] if uses_cv2 else []), *(["numpy"] if has_numpy else [])]
         versions = run_probe(SYSTEM_PYTHON, probes.system_versions, names, account=account).answer if names else None
         numpy, cv2 = (versions or {}).get("numpy", "1.26"), (versions or {}).get("cv2", "")
-        if uses_cv2:
+        if uses_cv2 and found["cv2_folder"]:
             self.opencv = OpenCV(found["cv2_folder"], leading(cv2, 3) or None, numbers(numpy) < (2,))
         if has_numpy:
             self._protect_science(numpy, found["present"])

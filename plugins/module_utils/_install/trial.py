@@ -2,8 +2,9 @@
 
 import glob
 import os
-from typing import Any, Dict, NamedTuple, Optional
+from typing import NamedTuple, Optional
 
+from .._checks.import_results import ImportStatus
 from .._checks.imports import import_status
 from .._environment.venv import Environment
 from .._formats.binaries import are_cpu_only, read_file
@@ -11,6 +12,7 @@ from .._formats.gpu_code import TORCHVISION_OPERATORS
 from .._process import probes
 from .._process.account import Account, gpu_groups
 from .._process.child import run_probe
+from .._process.probe_answers import TorchTrial
 
 # The first CUDA call on a Nano with a slow card takes minutes.
 TIMEOUT_SECONDS = 600
@@ -19,11 +21,11 @@ TIMEOUT_SECONDS = 600
 class Trial(NamedTuple):
     """What the probes of each said."""
 
-    torch: Dict[str, Any]
-    torchvision: Dict[str, Any]
+    torch: TorchTrial
+    torchvision: ImportStatus
 
 
-def _gpu_product(environment: Environment, account: Account) -> Dict[str, Any]:
+def _gpu_product(environment: Environment, account: Account) -> TorchTrial:
     outcome = run_probe(environment.python, probes.torch_product, "cuda", account=account, timeout=TIMEOUT_SECONDS)
     cut_off = outcome.timed_out or outcome.signal == "SIGKILL"
     return outcome.answer or {"imports": False, "result": "failed", "reason": outcome.problem, "cut_off": cut_off}
@@ -52,8 +54,8 @@ def judge_pair(venv: str, python_version: str, user: str) -> Trial:
     environment, account = Environment(venv, python_version), Account(user)
     account.groups += [group.gr_gid for group in gpu_groups()]
     vision = import_status(environment.python, "torchvision", TIMEOUT_SECONDS, account)
-    vision["cpu_only"] = bool(vision["path"]) and _is_cpu_only(vision["path"])
+    vision["cpu_only"] = bool(vision["path"] and _is_cpu_only(vision["path"]))
     problem = torchvision_problem(environment, account) if vision["status"] == "ok" else None
     vision.update({"status": "error", "error": problem} if problem else {})
-    torch = dict(_gpu_product(environment, account), built_with_cuda=bool(environment.torch_cuda()))
+    torch: TorchTrial = {**_gpu_product(environment, account), "built_with_cuda": bool(environment.torch_cuda())}
     return Trial(torch, vision)

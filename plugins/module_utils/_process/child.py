@@ -10,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from typing import IO, Any, Callable, Dict, NamedTuple, Optional, Sequence, cast
+from typing import IO, Any, Callable, Dict, Generic, NamedTuple, Optional, Sequence, TypeVar, cast
 
 from .._base.errors import Refusal, last_lines
 from .._base.names import native
@@ -84,12 +84,22 @@ class Finished(NamedTuple):
     output: str
 
 
-class Outcome(NamedTuple):
-    answer: Optional[Dict[str, Any]] = None
-    problem: Optional[str] = None
-    signal: Optional[str] = None
-    timed_out: bool = False
-    output: str = ""  # The end of what it printed.
+Answer = TypeVar("Answer")
+
+
+class Outcome(Generic[Answer]):
+    """Not a NamedTuple, which cannot be generic before Python 3.11."""
+
+    def __init__(
+        self,
+        answer: Optional[Answer] = None,
+        problem: Optional[str] = None,
+        signal: Optional[str] = None,
+        timed_out: bool = False,
+        output: str = "",
+    ) -> None:
+        self.answer, self.problem, self.signal, self.timed_out = answer, problem, signal, timed_out
+        self.output = output  # The end of what it printed.
 
 
 def start_child(
@@ -141,7 +151,9 @@ def _signal_name(number: int) -> str:
         return f"signal {number}"
 
 
-def await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: IO[bytes], timeout: float) -> Outcome:
+def await_answer(
+    child: "subprocess.Popen[bytes]", answers: IO[bytes], output: IO[bytes], timeout: float
+) -> Outcome[Any]:
     deadline = time.monotonic() + timeout
     received = {answers: b"", output: b""}
     pipes = [answers, output]
@@ -167,12 +179,12 @@ def await_answer(child: "subprocess.Popen[bytes]", answers: IO[bytes], output: I
 
 def run_probe(
     python: str,
-    probe: Callable[..., Dict[str, Any]],
+    probe: Callable[..., Answer],
     *arguments: Any,
     account: Optional[Account] = None,
     timeout: float = 120,
     **variables: str,
-) -> Outcome:
+) -> Outcome[Answer]:
     """Call a self-contained function under another Python, and leave no process behind."""
     read_end, write_end = os.pipe()
     program = _PROBE_MAIN.format(source=inspect.getsource(probe), name=probe.__name__, descriptor=write_end)

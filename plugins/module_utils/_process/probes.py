@@ -1,16 +1,28 @@
 """Functions that run_probe sends, as source, to another Python. Each imports what it needs itself."""
 
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List
+
+if TYPE_CHECKING:
+    from .probe_answers import (
+        DriverCapability,
+        InterpreterTraits,
+        OperatorProblem,
+        PythonVersion,
+        PythonView,
+        RequirementsMet,
+        SystemPackages,
+        TorchTrial,
+    )
 
 
-def python_version() -> "Dict[str, Any]":
+def python_version() -> "PythonVersion":
     import platform
     import sys
 
     return {"version": platform.python_version(), "venv": sys.prefix if sys.prefix != sys.base_prefix else None}
 
 
-def python_view() -> "Dict[str, Any]":
+def python_view() -> "PythonView":
     """Where it finds packages, and the values that a requirement's marker can ask for."""
     import os
     import platform
@@ -34,13 +46,13 @@ def python_view() -> "Dict[str, Any]":
     return {"version": version, "venv": venv, "path": sys.path, "markers": markers}
 
 
-def file_access(paths: "List[str]") -> "Dict[str, Any]":
+def file_access(paths: "List[str]") -> "Dict[str, bool]":
     import os
 
     return {path: os.access(path, os.R_OK | os.W_OK) for path in paths}
 
 
-def interpreter() -> "Dict[str, Any]":
+def interpreter() -> "InterpreterTraits":
     import importlib.util
     import os
     import platform
@@ -65,7 +77,7 @@ def interpreter() -> "Dict[str, Any]":
     }
 
 
-def requirements_met(requirements: "List[str]", constraints: "List[str]") -> "Dict[str, Any]":
+def requirements_met(requirements: "List[str]", constraints: "List[str]") -> "RequirementsMet":
     """Several times quicker than starting pip. Only a yes counts: after a no or an error, pip itself is asked."""
     import importlib
 
@@ -77,7 +89,7 @@ def requirements_met(requirements: "List[str]", constraints: "List[str]") -> "Di
     return {"are_met": all(version is None or version in bound for bound, version in bounds)}
 
 
-def system_packages(names: "List[str]") -> "Dict[str, Any]":
+def system_packages(names: "List[str]") -> "SystemPackages":
     """What the board's own Python has. Nothing is imported, since an import can crash."""
     import importlib.util
     import os
@@ -93,7 +105,7 @@ def system_packages(names: "List[str]") -> "Dict[str, Any]":
     return {"has_torch": bool(torch and torch.has_location), "cv2_folder": folder, "present": present}
 
 
-def system_versions(names: "List[str]") -> "Dict[str, Any]":
+def system_versions(names: "List[str]") -> "Dict[str, str]":
     import importlib
     import site
     import sys
@@ -108,7 +120,7 @@ def system_versions(names: "List[str]") -> "Dict[str, Any]":
     return versions
 
 
-def driver_capability() -> "Dict[str, Any]":
+def driver_capability() -> "DriverCapability":
     import ctypes
 
     try:
@@ -126,7 +138,7 @@ def driver_capability() -> "Dict[str, Any]":
     return {} if failed else {"capability": f"{major.value}.{minor.value}"}
 
 
-def torchvision_operators() -> "Dict[str, Any]":
+def torchvision_operators() -> "OperatorProblem":
     """A torchvision that was built for another torch may import, and fail only when an operator is called."""
     import importlib
     import re
@@ -161,14 +173,14 @@ def torchvision_operators() -> "Dict[str, Any]":
     return {"problem": None}
 
 
-def torch_product(device: str) -> "Dict[str, Any]":
+def torch_product(device: str) -> "TorchTrial":
     """Multiply two matrices on a device. An addition would not reach cuBLAS."""
     import contextlib
     import importlib
 
     try:
         torch = importlib.import_module("torch")
-        found: Dict[str, Any] = {"imports": True, "version": str(torch.__version__)}
+        found: TorchTrial = {"imports": True, "version": str(torch.__version__)}
     except Exception as error:
         return {"imports": False, "result": "failed", "reason": f"{type(error).__name__}: {error}"[:4000]}
     with contextlib.suppress(Exception):
@@ -177,11 +189,11 @@ def torch_product(device: str) -> "Dict[str, Any]":
     try:
         if device == "cuda" and not torch.cuda.is_available():
             reason = "torch finds no GPU" if found.get("cuda") else "this torch was built without CUDA"
-            return dict(found, result="unavailable", reason=reason)
+            return {**found, "result": "unavailable", "reason": reason}
         left = torch.tensor([[1.0, 2.0], [3.0, 4.0]], device=device)
         product = (left @ left).cpu().tolist()
     except Exception as error:
-        return dict(found, result="failed", reason=f"{type(error).__name__}: {error}"[:4000])
+        return {**found, "result": "failed", "reason": f"{type(error).__name__}: {error}"[:4000]}
     if product != [[7.0, 10.0], [15.0, 22.0]]:
-        return dict(found, result="failed", reason=f"a matrix product gave {product}, not [[7, 10], [15, 22]]")
-    return dict(found, result="passed")
+        return {**found, "result": "failed", "reason": f"a matrix product gave {product}, not [[7, 10], [15, 22]]"}
+    return {**found, "result": "passed"}

@@ -8,11 +8,12 @@ import fcntl
 import json
 import os
 import time
-from typing import Any, Callable, Dict, Iterator, List, Mapping, Optional
+from typing import Any, Callable, Dict, Iterator, List, Optional
 
 from .._base.changes import read_text, write_atomically
 from .._base.processes import is_running, started_at
 from .._base.root import Root
+from .._base.typed import TypedDict
 
 REQUEST_VARIABLE = "EDGEML_JETSON_TURN"
 FOLDER = "/run/edgeml-jetson-turn"
@@ -22,38 +23,84 @@ LOOK, CHANGE, RELEASE = "look", "change", "release"
 _roster: Optional[int] = None  # Open while this module call has the turn.
 
 
+class Card(TypedDict):
+    """One run, under one name of its inventory."""
+
+    id: str
+    play: str
+    board: str
+    who: str
+    machine: str
+    pid: int
+    started: Optional[str]
+    token: str
+
+
+class Claim(TypedDict):
+    writer: Card
+    calls: int
+    is_released: bool
+
+
+class Stamp(Claim):
+    format: int
+    renewed: float
+
+
+class ProcessAtWork(TypedDict):
+    pid: int
+    name: str
+
+
+class _Deferral(TypedDict, total=False):
+    is_deferred: bool
+
+
+class Sight(_Deferral):
+    at_work: List[ProcessAtWork]
+    stamp: Optional[Stamp]
+    quiet_seconds: float
+
+
+class TurnRequest(TypedDict):
+    wish: str
+    writer: Card
+    seen: Optional[str]
+    is_last: bool
+
+
 def enlist() -> None:
     """Keeps other runs out while this process lives. Unlike an inherited lock, it passes to no daemon and no user."""
     if _roster is not None:
         os.write(_roster, f"{os.getpid()} {started_at(os.getpid())}\n".encode())
 
 
-def mark_of(stamp: Optional[Mapping[str, Any]]) -> str:
+def mark_of(stamp: Optional[Stamp]) -> str:
     """It differs after each call that may have changed the board."""
     return f"{stamp['writer']['id']} {stamp['calls']}" if stamp else ""
 
 
-def _read_stamp() -> Optional[Dict[str, Any]]:
+def _read_stamp() -> Optional[Stamp]:
     with contextlib.suppress(ValueError, TypeError, KeyError):
-        stamp = json.loads(read_text(f"{FOLDER}/stamp.json") or "")
+        stamp: Stamp = json.loads(read_text(f"{FOLDER}/stamp.json") or "")
         if stamp["format"] == STAMP_FORMAT and stamp["renewed"] <= time.monotonic():
-            return dict(stamp)
+            return stamp
     return None
 
 
-def _write_stamp(stamp: Dict[str, Any]) -> None:
+def _write_stamp(stamp: Claim) -> None:
     """The time is that since the boot, which no setting of a clock moves."""
     text = json.dumps({**stamp, "format": STAMP_FORMAT, "renewed": time.monotonic()})
     write_atomically(f"{FOLDER}/stamp.json", text, is_ours=True)
 
 
-def _at_work() -> List[Dict[str, Any]]:
+def _at_work() -> List[ProcessAtWork]:
     rows = (line.partition(" ") for line in (read_text(f"{FOLDER}/processes") or "").splitlines())
     pids = [int(pid) for pid, _, started in rows if pid.isdigit() and is_running(int(pid), started)]
     return [{"pid": pid, "name": Root().text(f"/proc/{pid}/comm").strip() or "a process"} for pid in pids]
 
 
-def _sight() -> Dict[str, Any]:
+def _sight() -> Sight:
     at_work, stamp = _at_work(), _read_stamp()  # In this order, since a call renews the stamp before it signs off.
     return {"at_work": at_work, "stamp": stamp, "quiet_seconds": time.monotonic() - stamp["renewed"] if stamp else 0}
 
@@ -69,7 +116,7 @@ def _locked() -> Iterator[None]:
         os.close(descriptor)
 
 
-def _deferred(sight: Dict[str, Any]) -> Dict[str, Any]:
+def _deferred(sight: Sight) -> Dict[str, Any]:
     reason = "Another run is changing this board, or has just done so. Run again once it has ended."
     return {"failed": True, "msg": reason, "turn": {**sight, "is_deferred": True}}
 
@@ -82,19 +129,20 @@ def _look(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
     return _deferred(after) if after["at_work"] or after["stamp"] != before["stamp"] else {**result, "turn": after}
 
 
-def _may_take(stamp: Optional[Dict[str, Any]], request: Dict[str, Any]) -> bool:
+def _may_take(stamp: Optional[Stamp], request: TurnRequest) -> bool:
     if stamp is None or stamp["writer"]["id"] == request["writer"]["id"]:
         return True
     return bool(stamp["is_released"] if request["seen"] is None else request["seen"] == mark_of(stamp))
 
 
-def _renew(writer: Dict[str, Any], releases: bool) -> None:
+def _renew(writer: Card, releases: bool) -> None:
     stamp = _read_stamp()
     if stamp and stamp["writer"]["id"] == writer["id"]:
-        _write_stamp({**stamp, "is_released": releases or stamp["is_released"]})
+        stamp["is_released"] = releases or stamp["is_released"]
+        _write_stamp(stamp)
 
 
-def _change(request: Dict[str, Any], work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
+def _change(request: TurnRequest, work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
     global _roster
     with _locked():
         sight = _sight()
@@ -114,7 +162,7 @@ def _change(request: Dict[str, Any], work: Callable[[], Dict[str, Any]]) -> Dict
             _roster = None
 
 
-def in_turn(request: Dict[str, Any], work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
+def in_turn(request: TurnRequest, work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
     """The result of work. Under "turn" is what the controller has to judge, unless this run has the board."""
     if request["wish"] == LOOK or os.geteuid() != 0:
         return _look(work)

@@ -72,7 +72,7 @@ class Worker:
             self._output = pipes.enter_context(cast(IO[bytes], self._child.stdout))
             self._pipes = pipes.pop_all()
 
-    def ask(self, *arguments: Any, timeout: float) -> Outcome:
+    def ask(self, *arguments: Any, timeout: float) -> Outcome[Any]:
         """After an outcome with no answer, only close is of use."""
         with contextlib.suppress(BrokenPipeError):  # It has died, and the outcome will say how.
             self._requests.write(json.dumps(arguments).encode() + b"\n")

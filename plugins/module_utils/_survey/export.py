@@ -5,9 +5,9 @@ import os
 import shutil
 import tempfile
 import time
-from typing import Any, Dict, List, NamedTuple
+from typing import Dict, List, NamedTuple
 
-from .._apt.export import export_packages
+from .._apt.export import BundledPackage, export_packages
 from .._apt.offline import platform
 from .._environment.pip import Pip, Resolved, Resolving, take_secrets
 from .._install.target import Target
@@ -32,7 +32,7 @@ class Workplace(NamedTuple):
 
 class Gathered(NamedTuple):
     folder: str
-    packages: List[Dict[str, Any]]  # As the bundle records them.
+    packages: List[BundledPackage]  # As the bundle records them.
     cautions: List[str]
 
 

@@ -1,11 +1,11 @@
 """The part of the survey about drives: where the data goes once the role nvme has run, and the room there."""
 
 import os
-from typing import Any, Dict, List, Optional
+from typing import List, Optional
 
 from .._base.errors import Refusal
 from .._base.names import is_within
-from .._disks.converge import NO_DRIVE, describe, plan_volume
+from .._disks.converge import NO_DRIVE, VolumeResult, describe, plan_volume
 from .._model.places import Room
 from .._process.account import Account
 from .._swap.converge import default_swap_path, swap_place
@@ -25,7 +25,7 @@ _DEEDS = {
 class Storage:
     def __init__(self, device: Optional[str], mount: str, erase: Optional[str]) -> None:
         self.mount = mount
-        self.volume: Optional[Dict[str, Any]] = None
+        self.volume: Optional[VolumeResult] = None
         self.refusal: Optional[str] = None
         self.notes: List[str] = []
         self.data_dir: Optional[str] = None
@@ -80,7 +80,7 @@ class Storage:
 
     def room_at(self, path: str) -> Room:
         if self.volume and self.is_awaited(path):
-            kind, free = self.volume["filesystem"], self.volume["free_bytes"]
+            kind, free = self.volume["filesystem"], self.volume["free_bytes"] or 0
             return Room(self.volume["device"], self.volume["mount"], kind, free)
         return room_at(path)
 

@@ -1,11 +1,12 @@
 """Brings the swap file, its line in fstab and zram to their plan."""
 
 import os
-from typing import Any, Dict, Optional, Sequence
+from typing import List, Optional, Sequence
 
 from .._base.changes import Changes, read_text
 from .._base.errors import Refusal
 from .._base.names import native
+from .._base.typed import TypedDict
 from .._system.data_dir import DEFAULT_DATA_DIR, default_data_dir
 from .._system.filesystems import refuse_unmounted
 from .._system.fstab import FSTAB, our_line, read_fstab, storage_lock, with_line, write_fstab
@@ -102,7 +103,14 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
     return plan.size
 
 
-def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> Dict[str, Any]:
+class SwapResult(TypedDict):
+    path: str
+    size_bytes: int
+    short_of_space: bool
+    notes: List[str]
+
+
+def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> SwapResult:
     with storage_lock():
         place = swap_place(path or default_swap_path(default_data_dir(), is_named=False))
         for file in [place, *listed_swap_files()] if wish.size != 0 else []:

@@ -8,11 +8,12 @@ import pwd
 import re
 import shlex
 import shutil
-from typing import Any, Dict, List, NamedTuple, Optional, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from .._base.changes import read_text
 from .._base.errors import Refusal, last_lines
 from .._base.root import Root
+from .._base.typed import TypedDict
 from .._process.account import Account
 from .._process.tools import try_tool
 from .login_variables import parse_environ
@@ -27,6 +28,14 @@ class Start(NamedTuple):
     variables: Dict[str, str]
     python: Optional[str]
     note: Optional[str] = None
+
+
+class ServiceHealth(TypedDict):
+    name: str
+    state: str
+    result: str
+    has_failed: bool
+    journal: str
 
 
 def parse_environment_file(text: str) -> Dict[str, str]:
@@ -94,14 +103,19 @@ class Service:
         is_waiting_to_restart = self._one("SubState") == "auto-restart" and self._one("Result") != "success"
         return self._one("ActiveState") == "failed" or is_waiting_to_restart
 
-    def health(self) -> Dict[str, Any]:
+    def health(self) -> ServiceHealth:
         journal = (
             try_tool("journalctl", "--no-pager", "--output=cat", "--lines=15", f"--unit={self.name}")
             if self.has_failed
             else None
         )
-        state = {"name": self.name, "state": self._one("ActiveState"), "result": self._one("Result")}
-        return {**state, "has_failed": self.has_failed, "journal": last_lines(journal.output) if journal else ""}
+        return {
+            "name": self.name,
+            "state": self._one("ActiveState"),
+            "result": self._one("Result"),
+            "has_failed": self.has_failed,
+            "journal": last_lines(journal.output) if journal else "",
+        }
 
     def _running(self) -> Optional[Start]:
         """A Python of the service's shows what any wrapper script has set."""

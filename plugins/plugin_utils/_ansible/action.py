@@ -27,6 +27,7 @@ from .._settings.variables import DEFAULTS, Settings
 from .._store.store import digest_of
 from .._verdict.findings import Finding
 from . import board_python, carrier
+from .board_python import BoardPython
 from .calls import CallingAction, run_folder
 
 # As ssh says it, and then as a local connection does.
@@ -146,11 +147,11 @@ class BoardAction(CallingAction):
     def oldest_python(self) -> str:
         return board_python.oldest_python()
 
-    def board_python(self) -> dict[str, Any]:
+    def board_python(self) -> BoardPython:
         """What the run's one probe found. Only a play that logs in as another user needs another."""
         route = [str(self._connection.transport), str(self._get_remote_user())]  # type: ignore[no-untyped-call]
-        found = self.registered(board_python.REGISTERED).get("found", {})
-        if found.get("route") != route:
+        found: BoardPython | None = self.registered(board_python.REGISTERED).get("found")
+        if not found or found.get("route") != route:
             archive = self.python_archive()  # One that travelled in a bundle is known by its pin alone.
             sha256 = archive.sha256 or self.settings.store().known_hash(archive)
             found = board_python.probe(self, self.variables, sha256)

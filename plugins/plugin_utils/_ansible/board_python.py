@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ansible import constants
 from ansible.module_utils import basic
@@ -17,6 +17,27 @@ from ...module_utils._base.versions import leading, numbers
 REGISTERED = "__jetson_bootstrap"
 LOOKUP = "edgeml.jetson._interpreter"
 _SCRIPT = Path(__file__).parents[1] / "data" / "bootstrap.sh"
+
+
+class _Route(TypedDict, total=False):
+    route: list[str]  # The connection and the user that the probe was made with.
+
+
+class BoardPython(_Route):
+    login: str | None
+    python: str | None
+    version: str | None
+    machine: str | None
+    copy: str | None
+    way: str
+    will_do: bool
+    is_jetson: bool
+    is_roots: bool
+
+
+class Bootstrapped(TypedDict):
+    found: BoardPython
+    is_settled: bool
 
 
 def oldest_python() -> str:
@@ -74,7 +95,7 @@ def _candidates(action: ActionBase, variables: dict[str, Any]) -> tuple[str, lis
     return named.removesuffix("_silent"), usual
 
 
-def probe(action: ActionBase, variables: dict[str, Any], sha256: str | None) -> dict[str, Any]:
+def probe(action: ActionBase, variables: dict[str, Any], sha256: str | None) -> BoardPython:
     """One round trip, without sudo."""
     way, candidates = _candidates(action, variables)
     told = call(action, "probe", oldest_python(), copy_name(sha256), way, *candidates)
@@ -82,7 +103,11 @@ def probe(action: ActionBase, variables: dict[str, Any], sha256: str | None) -> 
     # One that was named and does not start may do so for root. If not, Ansible says so itself.
     will_do = numbers(version) >= numbers(oldest_python()) if version else way == "named"
     return {
-        **{name: told.get(name) for name in ("login", "python", "version", "machine", "copy")},
+        "login": told.get("login"),
+        "python": told.get("python"),
+        "version": told.get("version"),
+        "machine": told.get("machine"),
+        "copy": told.get("copy"),
         # Left to discover one, Ansible would take the user's.
         "way": "discovered" if "passed_over" in told else way,
         "will_do": will_do,

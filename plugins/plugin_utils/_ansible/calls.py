@@ -18,7 +18,7 @@ from ...module_utils._base.errors import Refusal, last_lines
 from ...module_utils._doctor.examination import examine
 from ...module_utils._model.calls import worded
 from ...module_utils._model.wire import from_data
-from ...module_utils._process.turn import REQUEST_VARIABLE
+from ...module_utils._process.turn import REQUEST_VARIABLE, TurnRequest
 from ...module_utils._survey.board import survey
 from .._catalog.values import plain
 from .._report.table import printable
@@ -54,7 +54,7 @@ class CallingAction(ActionBase):
     playbook: str | None
     variables: dict[str, Any]
     result: dict[str, Any]
-    _turn_request: Mapping[str, Any] | None = None
+    _turn_request: TurnRequest | None = None
 
     @property
     def check_mode(self) -> bool:
@@ -75,7 +75,7 @@ class CallingAction(ActionBase):
         writer = Writer(run_folder(), str(self._task.get_play()._uuid), str(self._task.delegate_to or self.name))
         return Turns(writer, self._ask_for_turn, self.say, self.warn)
 
-    def _ask_for_turn(self, request: Mapping[str, Any] | None) -> dict[str, Any]:
+    def _ask_for_turn(self, request: TurnRequest | None) -> dict[str, Any]:
         answer = self.call_module("_turn", {}, request)
         if answer.get("failed") and "turn" not in answer:
             raise Refusal(failure_reason("_turn", answer))
@@ -95,7 +95,7 @@ class CallingAction(ActionBase):
         return f"{self._connection._shell.env_prefix(**request)} {usual}"
 
     def call_module(
-        self, name: str, arguments: dict[str, Any], request: Mapping[str, Any] | None, wrap_async: bool = False
+        self, name: str, arguments: dict[str, Any], request: TurnRequest | None, wrap_async: bool = False
     ) -> dict[str, Any]:
         self._turn_request = request
         try:

@@ -1,11 +1,11 @@
 """The controller's side of taking turns: whether a module call may go ahead, must wait or is refused."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from time import sleep
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
-from ...module_utils._process.turn import CHANGE, LOOK, RELEASE, mark_of
+from ...module_utils._process.turn import CHANGE, LOOK, RELEASE, Sight, Stamp, TurnRequest, mark_of
 from .writer import Writer
 
 QUIET_SECONDS = 300  # After so long without a call, a run on another controller counts as gone.
@@ -13,18 +13,18 @@ LONGEST_WAIT_SECONDS = 1800
 _POLL_SECONDS = 3
 _UNSETTLED = "unsettled"  # Equal to no mark.
 
-Call = Callable[[dict[str, Any] | None], dict[str, Any]]
+Call = Callable[[TurnRequest | None], dict[str, Any]]
 
 
 class _TakenError(Refusal):
     """Another writer has the board, or has had it since this one looked."""
 
 
-def _named(stamp: Mapping[str, Any]) -> str:
+def _named(stamp: Stamp) -> str:
     return f"{stamp['writer']['who']}, process {stamp['writer']['pid']}"
 
 
-def _process_text(sight: Mapping[str, Any]) -> str:
+def _process_text(sight: Sight) -> str:
     return f"{sight['at_work'][-1]['name']} (process {sight['at_work'][-1]['pid']})"
 
 
@@ -33,18 +33,20 @@ class Turns:
         """ask sends a request with the module that does nothing else."""
         self.writer, self._ask, self._say, self._warn = writer, ask, say, warn
 
-    def request(self, wish: str, seen: str | None = None, is_last: bool = False) -> dict[str, Any]:
+    def request(self, wish: str, seen: str | None = None, is_last: bool = False) -> TurnRequest:
         seen = self.writer.seen if seen is None else seen
         return {"wish": wish, "writer": self.writer.card, "seen": seen, "is_last": is_last}
 
-    def _is_held(self, stamp: Mapping[str, Any] | None) -> bool | None:
+    def _is_held(self, stamp: Stamp | None) -> bool | None:
         """By another run. None where only time can tell."""
         return self.writer.finds_holding(stamp["writer"]) if stamp and not stamp["is_released"] else False
 
-    def _may_be_back(self, sight: Mapping[str, Any]) -> bool:
-        return self._is_held(sight["stamp"]) is None and sight["quiet_seconds"] < QUIET_SECONDS
+    def _silent_run(self, sight: Sight) -> Stamp | None:
+        """The stamp of one that may yet be back."""
+        may_be_back = self._is_held(sight["stamp"]) is None and sight["quiet_seconds"] < QUIET_SECONDS
+        return sight["stamp"] if may_be_back else None
 
-    def _refuse_if_taken(self, stamp: Mapping[str, Any] | None, first_mark: str) -> None:
+    def _refuse_if_taken(self, stamp: Stamp | None, first_mark: str) -> None:
         if stamp is None or stamp["writer"]["id"] == self.writer.id:
             return
         if self.writer.is_twin(stamp["writer"]):
@@ -63,16 +65,16 @@ class Turns:
                 "What this run found no longer holds. Run again once the other has ended."
             )
 
-    def _wait(self, sight: dict[str, Any], waits_out_silence: bool = True) -> dict[str, Any]:
+    def _wait(self, sight: Sight, waits_out_silence: bool = True) -> Sight:
         """A sight of the board with nothing in the way: the same one, if there was no need to wait."""
         first_mark, told = mark_of(sight["stamp"]), None
         for _ in range(LONGEST_WAIT_SECONDS // _POLL_SECONDS):
             self._refuse_if_taken(sight["stamp"], first_mark)
             if sight["at_work"]:
                 news = f"Waiting for {_process_text(sight)} to end on the board."
-            elif waits_out_silence and self._may_be_back(sight):
+            elif waits_out_silence and (silent := self._silent_run(sight)):
                 news = (
-                    f"Waiting for another run, which has not released the board: {_named(sight['stamp'])}. "
+                    f"Waiting for another run, which has not released the board: {_named(silent)}. "
                     f"It counts as gone after {QUIET_SECONDS // 60} minutes of silence."
                 )
             else:
@@ -89,11 +91,11 @@ class Turns:
             f"earlier run. Let it end, or end it there with 'sudo kill {sight['at_work'][-1]['pid']}'. Then run again."
         )
 
-    def _look(self, call: Call, waits_out_silence: bool) -> tuple[dict[str, Any], dict[str, Any] | None]:
+    def _look(self, call: Call, waits_out_silence: bool) -> tuple[dict[str, Any], Sight | None]:
         """An answer from a board at rest, and the sight that goes with it unless the module died."""
         while True:
             answer = call(self.request(LOOK))
-            sight = answer.pop("turn", None)
+            sight: Sight | None = answer.pop("turn", None)
             if sight is None or (self._wait(sight, waits_out_silence) is sight and not sight.get("is_deferred")):
                 return answer, sight
 
@@ -115,8 +117,8 @@ class Turns:
             self._warn(f"What is shown may not hold. {taken}")
             self.writer.remember(_UNSETTLED)
             return call(None)
-        if sight and self._may_be_back(sight):
-            self._warn(f"What is shown may not hold. Another run has not released the board: {_named(sight['stamp'])}.")
+        if sight and (silent := self._silent_run(sight)):
+            self._warn(f"What is shown may not hold. Another run has not released the board: {_named(silent)}.")
             self.writer.remember(_UNSETTLED)
         elif sight:
             self.writer.remember(mark_of(sight["stamp"]))
@@ -131,7 +133,8 @@ class Turns:
             if not is_last:
                 self.writer.hold()  # First, since the answer may never come.
             answer = call(self.request(CHANGE, accepted, is_last))
-            sight = answer.pop("turn", None)  # The call was deferred, or was not root's and could only look.
+            # There is one if the call was deferred, or was not root's and could only look.
+            sight: Sight | None = answer.pop("turn", None)
             if sight is None:
                 return answer
             clear = self._wait(sight)

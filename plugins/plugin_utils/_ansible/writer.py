@@ -5,12 +5,11 @@ import getpass
 import multiprocessing
 import os
 import socket
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ...module_utils._base.changes import read_text, write_atomically
 from ...module_utils._base.processes import is_running, started_at
+from ...module_utils._process.turn import Card
 from .._store.store import digest_of
 
 
@@ -35,13 +34,13 @@ class Writer:
         machine, pid = _this_machine(), (multiprocessing.parent_process() or multiprocessing.current_process()).pid
         self.id = digest_of([machine, run_folder, board])[:16]
         self._seen, self._holds = (Path(run_folder, f"jetson-{self.id}.{kind}") for kind in ("seen", "holds"))
-        self.card: dict[str, Any] = {
+        self.card: Card = {
             "id": self.id,
             "play": play,
             "board": board,
             "who": f"{_this_user()} on {socket.gethostname()}",
             "machine": machine,
-            "pid": pid,
+            "pid": pid or 0,
             "started": started_at(pid or 0),
             "token": str(self._holds),
         }
@@ -70,14 +69,14 @@ class Writer:
         """A worker outlives an ansible-playbook that was killed."""
         return self.card["started"] is None
 
-    def _is_same_run(self, other: Mapping[str, Any]) -> bool:
+    def _is_same_run(self, other: Card) -> bool:
         return all(other[key] == self.card[key] for key in ("machine", "pid", "started"))
 
-    def is_twin(self, other: Mapping[str, Any]) -> bool:
+    def is_twin(self, other: Card) -> bool:
         """Another name in the same play. Different plays may well know one board by different names."""
         return self._is_same_run(other) and other["play"] == self.card["play"]
 
-    def finds_holding(self, other: Mapping[str, Any]) -> bool | None:
+    def finds_holding(self, other: Card) -> bool | None:
         """None for a run on another controller, which cannot be asked."""
         if other["machine"] != self.card["machine"]:
             return None

@@ -2,7 +2,6 @@
 
 import zipfile
 from pathlib import Path
-from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._formats.archives import ARCHIVE_ERRORS, members, top_folder, unpack_tree
@@ -10,6 +9,7 @@ from ...module_utils._formats.binaries import binary_info
 from ...module_utils._formats.distributions import PAIR
 from ...module_utils._formats.gpu_code import GpuCode, parse_capability
 from ...module_utils._system.filesystems import bytes_under
+from .._catalog.contents import FileContents
 from .._catalog.resolve import Board
 from .._catalog.wheel_names import WheelName
 from .._store.inspection import inspect_wheel, torch_cuda_of
@@ -21,7 +21,7 @@ _NO_ARCHIVE = "it is not a tar or zip archive, or is cut short"
 _MAX_EDITED_BYTES = 16 << 20
 
 
-def inspect_archive(path: Path) -> dict[str, Any]:
+def inspect_archive(path: Path) -> FileContents:
     try:
         if not sum(1 for _ in members(str(path))):
             raise Refusal("it holds no file")
@@ -66,9 +66,9 @@ def _check_libraries(build: Build, path: Path) -> list[str]:
     recipe, arch = build.recipe, build.platform.arch
     found, capability = binary_info(str(path), arch), parse_capability(arch)
     needed = [name for library in found["libraries"] for name in library["needed"]]
-    for library in [*recipe.needs_libraries, *(["libmagma"] if build.magma else [])]:
-        if not any(name.startswith(library) for name in needed):
-            raise Refusal(f"it does not use {library}, so its build did not find that")
+    for wanted in [*recipe.needs_libraries, *(["libmagma"] if build.magma else [])]:
+        if not any(name.startswith(wanted) for name in needed):
+            raise Refusal(f"it does not use {wanted}, so its build did not find that")
     if not recipe.has_gpu_code:
         return []
     if found["verdict"] in ("no_gpu_code", "unknown"):
@@ -86,16 +86,16 @@ def _check_libraries(build: Build, path: Path) -> list[str]:
     return [f"{build.title} has code for {archs}, and none made for {arch}. It may run, but that is not proven."]
 
 
-def _inspect_magma(build: Build, path: Path) -> dict[str, Any]:
+def _inspect_magma(build: Build, path: Path) -> FileContents:
     folder = path.with_name("unpacked")
     unpack_tree(str(path), str(folder))
     if lacking := [name for name in ("lib/libmagma.so", "include/magma_v2.h") if not (folder / name).exists()]:
         raise Refusal(f"it has no {lacking[0]}")
-    sizes = {"bytes": path.stat().st_size, "installed_bytes": bytes_under(str(folder))}
+    sizes: FileContents = {"bytes": path.stat().st_size, "installed_bytes": bytes_under(str(folder))}
     return {"filename": build.file.filename, **sizes, "cautions": _check_libraries(build, folder)}
 
 
-def inspect_result(build: Build, filename: str, path: Path) -> dict[str, Any]:
+def inspect_result(build: Build, filename: str, path: Path) -> FileContents:
     """The store's record of it."""
     if build.kind == "magma":
         return _inspect_magma(build, path)

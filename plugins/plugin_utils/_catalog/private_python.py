@@ -15,6 +15,7 @@ from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._formats.elf import HEADER_BYTES, machine_of
 from . import values
+from .contents import FileContents
 from .files import FILE_KEYS, File, parse_file
 
 VARIABLE = "jetson_bootstrap_python"
@@ -73,7 +74,7 @@ def _check_member(member: tarfile.TarInfo, links: set[str]) -> None:
         raise Refusal(f"its link {member.name[:80]!r} leads out of the archive")
 
 
-def _contents(archive: tarfile.TarFile) -> dict[str, Any]:
+def _contents(archive: tarfile.TarFile) -> FileContents:
     size, links = 0, set[str]()
     for count, member in enumerate(archive, 1):
         size += member.size + _BLOCK_BYTES
@@ -90,7 +91,7 @@ def _contents(archive: tarfile.TarFile) -> dict[str, Any]:
     return {"machine": machine, "unpacked_bytes": size}
 
 
-def inspect_archive(path: Path) -> dict[str, Any]:
+def inspect_archive(path: Path) -> FileContents:
     try:
         with tarfile.open(path) as archive:
             return _contents(archive)
@@ -104,7 +105,7 @@ def refuse_for_torch(python: str | None) -> None:
         raise Refusal("jetson_pytorch_python is the private interpreter, which is for Ansible alone. Unset it.")
 
 
-def require_machine(file: File, built_for: str, machine: str) -> None:
+def require_machine(file: File, built_for: str, machine: str | None) -> None:
     if built_for != machine:
         raise Refusal(
             f"The private interpreter {file.filename} is for {built_for}, but this board is {machine}. "

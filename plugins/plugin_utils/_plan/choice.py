@@ -190,7 +190,7 @@ class Chosen:
         if self.pair.is_intact("torch"):
             needs = (recorded["cuda"], recorded.get("cudnn"), recorded.get("apt", []), recorded["constraints"])
             return Runtime(*needs, libraries, self._passed_over_before())
-        cuda = leading(self._tried_torch["cuda"], 2)
+        cuda = leading(self._tried_torch["cuda"] or "", 2)
         uses_toolkit = cuda in self.knowledge.survey.toolkits and not self.venv.packages["torch"].brings_cuda
         bounds = known_bounds(self._tried_torch["version"], self.python)
         return Runtime(cuda if uses_toolkit else "bundled", None, [], bounds, libraries)

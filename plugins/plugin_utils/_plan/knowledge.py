@@ -7,8 +7,16 @@ from typing import Any
 from ...module_utils._base.errors import Refusal
 from ...module_utils._install.trial import Trial
 from ...module_utils._survey.model import Survey
+from .._catalog.contents import FileContents
 
-Opened = Mapping[str, Mapping[str, Any]]  # By origin: a file's hash where it is known, and more once it was opened.
+
+class KnownFile(FileContents, total=False):
+    """A file's hash where it is known, and more once it was opened."""
+
+    sha256: str | None
+
+
+Opened = Mapping[str, KnownFile]  # By origin.
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ...module_utils._base.errors import Refusal
 from ...module_utils._formats.distributions import PAIR
 from ...module_utils._install.trial import Trial
+from ...module_utils._process.probe_answers import TorchTrial
 from ...module_utils._survey.model import Venv
 from .._catalog.entries import Entry, Wheel
 from .._catalog.files import File
@@ -79,7 +80,7 @@ class Pair:
             )
         return Decision(False, {}, present)
 
-    def _keeps_other_torch(self, torch: Mapping[str, Any], facts: Mapping[str, Any]) -> bool:
+    def _keeps_other_torch(self, torch: TorchTrial, facts: Mapping[str, Any]) -> bool:
         is_the_users = not self._record("torch") and not self.venv.state["installing"]
         if torch.get("cut_off") or (is_the_users and may_need_its_owners_shell(torch)):
             raise Refusal(

@@ -2,14 +2,15 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 from ...module_utils._base.changes import write_atomically
 from ...module_utils._base.errors import Refusal
 from .._store.folder_lock import alone_in
+from .._verdict.findings import ReportedCheck
+from .fleet import BoardReport, FleetReport
 from .page import html_page
 from .table import printable
 
@@ -31,7 +32,7 @@ def report_folder(named: str, inventory_sources: Sequence[str]) -> Path:
     return folder
 
 
-def _case(suite: ElementTree.Element, board: Mapping[str, Any], check: Mapping[str, Any]) -> None:
+def _case(suite: ElementTree.Element, board: BoardReport, check: ReportedCheck) -> None:
     names = {"classname": printable(board["name"]), "name": printable(check["name"])}
     case = ElementTree.SubElement(suite, "testcase", names, time=f"{check['seconds'] or 0:.3f}")
     reason = printable(check["reason"] or "")
@@ -44,8 +45,14 @@ def _case(suite: ElementTree.Element, board: Mapping[str, Any], check: Mapping[s
         ending.text = "\n\n".join([reason, *advice])
 
 
-def junit_xml(report: Mapping[str, Any]) -> str:
-    unchecked = {"name": "verify", "status": "skipped", "reason": "It was not checked.", "causes": [], "seconds": 0}
+def junit_xml(report: FleetReport) -> str:
+    unchecked: ReportedCheck = {
+        "name": "verify",
+        "status": "skipped",
+        "reason": "It was not checked.",
+        "causes": [],
+        "seconds": 0,
+    }
     suites = ElementTree.Element("testsuites", name="edgeml.jetson")
     for board in report["boards"]:
         suite = ElementTree.SubElement(suites, "testsuite", name=printable(board["name"]))
@@ -59,7 +66,7 @@ def junit_xml(report: Mapping[str, Any]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(suites, encoding="unicode")}\n'
 
 
-def write_report(report: Mapping[str, Any], folder: Path) -> str:
+def write_report(report: FleetReport, folder: Path) -> str:
     """Returns a line for the terminal. A report that cannot be written does not undo a run."""
     files = {"json": json.dumps(report, indent=1) + "\n", "xml": junit_xml(report), "html": html_page(report)}
     try:

@@ -2,14 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timezone
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, cast
 
-from .._verdict.findings import ALARMS
+from .._verdict.findings import ALARMS, ReportedCheck
 
 SCHEMA_VERSION = 1
 STATUSES = ("failed", "unreachable", "not_checked", "warning", "passed")
 _UNKNOWN = ("facts", "user", "python", "service", "gpu", "torch", "packages")
 _UNKNOWN_STATE = ("power_mode", "free_bytes", "disk_swap_bytes", "zram_bytes")
+
+
+class BoardReport(TypedDict):
+    """The keys that code reads. docs/report.md has the rest."""
+
+    name: str
+    status: str
+    notes: list[str]
+    checks: list[ReportedCheck]
+
+
+class FleetReport(TypedDict):
+    schema_version: int
+    generated_at: str
+    summary: dict[str, int]
+    boards: list[BoardReport]
 
 
 class Problem(NamedTuple):
@@ -32,7 +48,7 @@ def status_of(record: Mapping[str, Any]) -> str:
     return "not_checked" if not statuses else "warning" if "warning" in statuses else "passed"
 
 
-def fleet_report(records: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+def fleet_report(records: Mapping[str, Mapping[str, Any]]) -> FleetReport:
     boards = [
         {
             "name": name,
@@ -47,11 +63,11 @@ def fleet_report(records: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
         "schema_version": SCHEMA_VERSION,
         "generated_at": datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "summary": {status: sum(board["status"] == status for board in boards) for status in STATUSES},
-        "boards": boards,
+        "boards": cast(list[BoardReport], boards),
     }
 
 
-def problems(boards: Sequence[Mapping[str, Any]]) -> list[Problem]:
+def problems(boards: Sequence[BoardReport]) -> list[Problem]:
     """Failures and then warnings, grouped by their likeliest cause, or by their words where none is known."""
     grouped: dict[tuple[str, ...], Problem] = {}
     for board in boards:

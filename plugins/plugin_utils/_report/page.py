@@ -8,7 +8,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from .._catalog.values import nested
-from .fleet import STATUSES, problems
+from .fleet import STATUSES, FleetReport, problems
 from .table import printable
 
 TEMPLATE = Path(__file__).parents[1] / "data" / "report.html.j2"
@@ -24,7 +24,7 @@ def _field(board: Mapping[str, Any], path: str) -> Any:
     return "\N{EN DASH}" if value is None else value
 
 
-def html_page(report: Mapping[str, Any]) -> str:
+def html_page(report: FleetReport) -> str:
     environment = Environment(autoescape=True, finalize=_shown, trim_blocks=True, lstrip_blocks=True)
     environment.filters.update(field=_field, words=lambda text: text.replace("_", " "))
     boards = sorted(report["boards"], key=lambda board: STATUSES.index(board["status"]))

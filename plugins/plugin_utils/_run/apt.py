@@ -1,9 +1,10 @@
 """Installs apt packages, from the board's own sources or from a bundle."""
 
-from typing import Any
+from typing import TypedDict, cast
 
 from ...module_utils._apt import offline
 from ...module_utils._apt.converge import AptResult, converge_apt
+from ...module_utils._apt.export import BundledPackage
 from ...module_utils._base.errors import Refusal
 from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import AptWish
@@ -13,16 +14,23 @@ from .board import Board
 from .files import Carrier
 
 
-def apt_record(store: Store, platform: str) -> dict[str, Any]:
+class AptRecord(TypedDict):
+    platform: str
+    names: list[str]
+    optional: list[str]
+    packages: list[BundledPackage]
+
+
+def apt_record(store: Store, platform: str) -> AptRecord:
     """names and optional are what was asked for, and packages is all that this takes."""
     record = store.read("apt", digest_of(platform)) or {}
     is_whole = all(isinstance(record.get(key), list) for key in ("names", "optional", "packages")) and all(
         is_file_record(package) and {"package", "control"} <= set(package) for package in record["packages"]
     )
-    return record if is_whole else {"platform": platform, "names": [], "optional": [], "packages": []}
+    return cast(AptRecord, record) if is_whole else {"platform": platform, "names": [], "optional": [], "packages": []}
 
 
-def _index(packages: list[dict[str, Any]]) -> str:
+def _index(packages: list[BundledPackage]) -> str:
     return "".join(
         f"{each['control']}Filename: pool/{each['sha256']}.deb\nSHA256: {each['sha256']}\n\n" for each in packages
     )

@@ -2,12 +2,12 @@
 
 import posixpath
 import time
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._builder import start, watch
+from ...module_utils._builder.folder import BuildStatus
 from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import AptWish, BuildLine
 from .._builds.inspection import inspect_result
@@ -84,7 +84,7 @@ class Building:
         verb = "Compiling" if opened.is_new else "Resuming the build of"
         board.say(f"{verb} {build.title} with {jobs} jobs in {line.folder}. That takes {line.duration}.")
 
-    def _failure(self, status: Mapping[str, Any]) -> Refusal:
+    def _failure(self, status: BuildStatus) -> Refusal:
         reason = status.get("reason") or "the board restarted, or the build was killed"
         lines = [f"The build of {self.build.title} stopped because {reason}.", status["lines"]]
         for found in explain(f"{reason}\n{status['lines']}", self.knowledge.facts)[:1]:

@@ -128,11 +128,12 @@ class Bundler:
         """One list serves a platform, so that its packages are of one date. It grows with what other boards ask."""
         with self.bundle.workspace(digest_of(platform)) as folder:
             record = apt_record(self.bundle, platform)
-            wanted = zip(("names", "optional"), apt_wanted(planned), strict=True)
-            asked = {key: sorted({*record[key], *names}) for key, names in wanted}
+            names, optional = apt_wanted(planned)
+            names, optional = sorted({*record["names"], *names}), sorted({*record["optional"], *optional})
             held = [package["sha256"] for package in record["packages"] if self.bundle.holds(package["sha256"])]
-            if len(held) < len(record["packages"]) or any(record[key] != asked[key] for key in asked):
-                record = {**record, **asked, "packages": self._gather_apt(planned.plan, asked, held, folder)}
+            if len(held) < len(record["packages"]) or (record["names"], record["optional"]) != (names, optional):
+                packages = self._gather_apt(planned.plan, {"names": names, "optional": optional}, held, folder)
+                record = {**record, "names": names, "optional": optional, "packages": packages}
                 self._write("apt", digest_of(platform), record)
         self.sizes.update({package["sha256"]: package["bytes"] for package in record["packages"]})
 

@@ -3,11 +3,11 @@
 import contextlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from .._builds.inspection import check_source, inspect_archive
 from .._catalog import resolve
+from .._catalog.contents import FileContents
 from .._catalog.entries import Wheel
 from .._catalog.files import File
 from .._plan.choice import Chosen
@@ -50,8 +50,8 @@ class Fetcher:
 
     def _open(self, file: File, inspect: Inspect) -> str:
         contents = self.store.obtain(file, self.chosen.sha256_of(file), inspect, self.board.say)
-        self._learn(self.chosen.knowledge.with_files({file.origin: contents}))
-        return str(contents["sha256"])
+        self._learn(self.chosen.knowledge.with_files({file.origin: {**contents}}))
+        return contents["sha256"]
 
     def _misfit(self, wheel: Wheel, sha256: str) -> Misfit | None:
         capability, choice = self.facts["gpu"]["compute_capability"], self.chosen.choice
@@ -97,7 +97,7 @@ class Fetcher:
             return None
         faults: list[str] = []
 
-        def inspect(path: Path) -> dict[str, Any]:
+        def inspect(path: Path) -> FileContents:
             try:
                 return self._inspector(file)(path)
             except Refusal as refusal:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...module_utils._apt.converge import AptResult
 from ...module_utils._base.errors import Refusal
+from ...module_utils._builder.folder import BuildResult
 from ...module_utils._model.plan import BuildLine, Plan
 from .._plan.going_back import Change
 from .._plan.knowledge import Knowledge
@@ -37,7 +38,7 @@ class Round:
 
     line: BuildLine
     builder: str | None  # None where the store has the result.
-    results: list[dict[str, str]] = field(default_factory=list)
+    results: list[BuildResult] = field(default_factory=list)
 
 
 @dataclass

@@ -30,6 +30,7 @@ from ...module_utils._formats.distributions import brings_own_cuda, parse_metada
 from ...module_utils._formats.elf import HEADER_BYTES, machine_of
 from ...module_utils._formats.gpu_code import TORCHVISION_OPERATORS, GpuCode, parse_capability, torch_cuda_release
 from ...module_utils._formats.wheel_size import installed_bytes
+from .._catalog.contents import FileContents
 from .._catalog.entries import Entry
 from .._catalog.files import File
 from .._catalog.resolve import Board
@@ -116,13 +117,13 @@ def _check_torchvision(wheel: zipfile.ZipFile, requires: list[str], entry: Entry
 
 def _open_wheel(
     wheel: zipfile.ZipFile, name: WheelName, entry: Entry | None, board: Board, store: Store | None
-) -> dict[str, Any]:
+) -> FileContents:
     _refuse_other_platform(wheel, name.project, board)
     metadata = parse_metadata(_text(wheel, r"[^/]+\.dist-info/METADATA"))
     if metadata.name != name.project or Version(metadata.version or "").release != name.version.release:
         raise Refusal(f"whatever its name says, it holds {metadata.name} {metadata.version}")
-    contents: dict[str, Any] = {
-        "version": metadata.version,
+    contents: FileContents = {
+        "version": metadata.version or "",
         "requires": metadata.requires,
         "installed_bytes": installed_bytes(wheel),
     }
@@ -134,9 +135,7 @@ def _open_wheel(
     return contents
 
 
-def inspect_wheel(
-    name: WheelName, entry: Entry | None, board: Board, store: Store | None, path: Path
-) -> dict[str, Any]:
+def inspect_wheel(name: WheelName, entry: Entry | None, board: Board, store: Store | None, path: Path) -> FileContents:
     try:
         with zipfile.ZipFile(path) as wheel:
             return {**_open_wheel(wheel, name, entry, board, store), "bytes": path.stat().st_size}
@@ -148,7 +147,7 @@ def inspect_wheel(
         raise Refusal("it is cut short or damaged" if starts_well else "it is not a wheel") from None
 
 
-def inspect_library(board: Board, path: Path) -> dict[str, Any]:
+def inspect_library(board: Board, path: Path) -> FileContents:
     size = 0
     try:
         with tarfile.open(path) as archive:
@@ -165,7 +164,7 @@ def inspect_library(board: Board, path: Path) -> dict[str, Any]:
 
 def inspector(
     file: File, entry: Entry | None, board: Board, store: Store | None = None
-) -> Callable[[Path], dict[str, Any]]:
+) -> Callable[[Path], FileContents]:
     if entry and file in entry.libraries:
         return partial(inspect_library, board)
     return partial(inspect_wheel, WheelName.parse(file.filename), entry, board, store)

@@ -4,10 +4,11 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...module_utils._base.changes import write_atomically
 from ...module_utils._base.errors import Refusal
+from .._catalog.contents import StoredFile
 from .._catalog.files import File
 from .folder_lock import alone_in
 from .record_shapes import LOCK_SHAPES
@@ -107,9 +108,9 @@ class LockFile:
     def record_dependencies(self, kind: Sequence[Any], files: Files) -> None:
         self._record("dependencies", "kind", {"kind": list(kind), "files": files})
 
-    def built(self, key: str) -> dict[str, Any] | None:
+    def built(self, key: str) -> StoredFile | None:
         entry = next((each for each in self._entries("builds") if each["key"] == key), None)
-        return entry and {name: value for name, value in entry.items() if name != "key"}
+        return cast(StoredFile, {name: value for name, value in entry.items() if name != "key"}) if entry else None
 
-    def record_built(self, key: str, record: Mapping[str, Any]) -> None:
+    def record_built(self, key: str, record: StoredFile) -> None:
         self._record("builds", "key", {**record, "key": key})

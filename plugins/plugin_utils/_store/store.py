@@ -18,6 +18,7 @@ from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._formats.distributions import requirement_name, wheel_identity
 from ...module_utils._formats.wheel_size import megabytes
+from .._catalog.contents import FileContents, StoredFile
 from .._catalog.files import File
 from .download import NO_ROOM, is_web_page
 from .lock_file import TO_UPDATE, LockFile
@@ -29,7 +30,7 @@ from .transfer import Transfer
 
 FORMAT = "v1"
 PART_SECONDS = 7 * 86400  # How long an unfinished download is kept.
-Inspect = Callable[[Path], dict[str, Any]]
+Inspect = Callable[[Path], FileContents]
 Say = Callable[[str], None]
 
 
@@ -47,7 +48,7 @@ class DiskFull(Refusal):
     """No other source would help."""
 
 
-def _unopened(_: Path) -> dict[str, Any]:
+def _unopened(_: Path) -> FileContents:
     return {}
 
 
@@ -165,8 +166,8 @@ class Store:
                 if path.stat().st_mtime < time.time() - PART_SECONDS:
                     path.unlink()
 
-    def _fetch(self, file: File, expected: str | None, inspect: Inspect, say: Say, folder: Path) -> dict[str, Any]:
-        def accept(path: Path, found: str) -> dict[str, Any]:
+    def _fetch(self, file: File, expected: str | None, inspect: Inspect, say: Say, folder: Path) -> StoredFile:
+        def accept(path: Path, found: str) -> StoredFile:
             _refuse_web_page(path)
             if expected and found != expected:
                 raise self._wrong_hash(file, expected, found)
@@ -191,7 +192,7 @@ class Store:
             self.write("pins", file.origin, {"filename": file.filename, "sha256": contents["sha256"]})
         return contents
 
-    def _fetch_once(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> dict[str, Any]:
+    def _fetch_once(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> StoredFile:
         """Those who waited for a fetch that failed share its failure: thirty boards do not sit out thirty timeouts.
 
         It is left in the lock's file. A file that inspect refused may suit another board, so that is not shared.
@@ -200,7 +201,7 @@ class Store:
         asked = digest_of([file.urls, file.git, expected, repr(self.network)])[:8]
         before = read_text(str(note))
 
-        def watched(path: Path) -> dict[str, Any]:
+        def watched(path: Path) -> FileContents:
             opened.append(path)
             return inspect(path)
 
@@ -217,14 +218,14 @@ class Store:
                     note.write_text(f"{asked} {uuid.uuid4()}\n{refusal}", encoding="utf-8", errors="replace")
                 raise
 
-    def _have(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> dict[str, Any]:
+    def _have(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> StoredFile:
         if expected and self.holds(expected):
             return {**inspect(self.path_of(expected)), "sha256": expected}
         if self.network.is_offline and self.is_out_of_reach(file, expected):
             raise self.missing([file.filename])
         return self._fetch_once(file, expected, inspect, say)
 
-    def obtain(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> dict[str, Any]:
+    def obtain(self, file: File, expected: str | None, inspect: Inspect, say: Say) -> StoredFile:
         """Have the file in the store, and return what is in it. One that inspect refuses is not kept or recorded."""
         expected = expected or self.known_hash(file)
         if self.lock and not file.build:
@@ -234,12 +235,12 @@ class Store:
             self.lock.record_file(file, contents["sha256"])
         return contents
 
-    def built(self, key: str) -> dict[str, Any] | None:
+    def built(self, key: str) -> StoredFile | None:
         """What the build with this key made, if the file is still there."""
         records = (self.lock.built(key) if self.lock else None, self.read("builds", key))
         return next((record for record in records if record and self.path_of(record["sha256"]).is_file()), None)
 
-    def add_built(self, key: str, path: Path, record: dict[str, Any]) -> None:
+    def add_built(self, key: str, path: Path, record: StoredFile) -> None:
         self.add(path, record["sha256"])
         self.write("builds", key, record)
         if self.lock:

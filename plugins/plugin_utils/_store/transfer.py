@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, TypedDict, cast
 
 from ...module_utils._base.addresses import split_login
 from ...module_utils._base.errors import Refusal, last_lines
@@ -20,6 +20,21 @@ HEADWAY_BYTES = 1 << 20  # A try that gained this much is carried on at once, an
 
 class Interrupted(Refusal):
     """The same address may work in a moment."""
+
+
+class _Said(TypedDict, total=False):
+    """The fields of the lines that download.py writes."""
+
+    resumed_at: int
+    takes_ranges: bool
+    is_identified: bool
+    received: int
+    total: int | None
+    rate: float
+    problem: str | None
+    may_pass: bool
+    is_disk_full: bool
+    sha256: str | None
 
 
 @dataclass(frozen=True)
@@ -37,19 +52,19 @@ class Transfer:
         for path in (self.part, Path(f"{self.part}.json")):
             path.unlink(missing_ok=True)
 
-    def _show(self, line: dict[str, Any]) -> None:
+    def _show(self, line: _Said) -> None:
         if line.get("resumed_at"):
             self.say(f"{self.filename}: resuming after {line['resumed_at']:,} bytes")
         if "received" in line:
             total = f" of {megabytes(line['total'])}" if line["total"] else ""
             self.say(f"{self.filename}: {megabytes(line['received'])}{total}, at {line['rate'] / 1e6:.1f} MB/s")
 
-    def _try(self, url: str) -> dict[str, Any]:
+    def _try(self, url: str) -> _Said:
         """All that the program said. The address goes by pipe, so that no list of processes shows it."""
         bare, login = split_login(url)
         order = {"url": bare, "login": login, "part": str(self.part), "has_hash": bool(self.expected)}
         program = [sys.executable, "-I", str(Path(__file__).with_name("download.py"))]
-        said: dict[str, Any] = {}
+        said: _Said = {}
         other = ""
         with subprocess.Popen(
             program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
 
+from ...module_utils._doctor.examination import Observations
+from ...module_utils._doctor.holdings import AfterLogin, HeldWheel, Holdings
 from ...module_utils._formats.distributions import PAIR, canonical
+from ...module_utils._system.service import ServiceHealth
 from .._catalog.requirements import Packages, applying, is_met
 from .._catalog.resolve import is_version
 from .findings import Finding
@@ -36,7 +39,7 @@ class Wishes:
     cuda: str | None = None
 
 
-def _wheel(name: str, found: Mapping[str, Any] | None, planned: PlannedWheel | None) -> Finding:
+def _wheel(name: str, found: HeldWheel | None, planned: PlannedWheel | None) -> Finding:
     check = f"installed_{name}"
     if not (found and found["is_there"]):
         return Finding(check, "failed", f"{name} is missing from the environment. {_RUN_AGAIN}")
@@ -75,19 +78,19 @@ def _lacking_for_extras(requirement: Requirement, packages: Packages, markers: M
     return sorted(needed - set(packages))
 
 
-def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]:
+def _listed(lines: Sequence[str], versions: Packages, found: Observations) -> Iterator[Finding]:
     problems: dict[str, str | None] = {}
     ways_out: dict[str, str] = {}
-    held, versions = found["holdings"], found["versions"]
+    held = found["holdings"]
     for requirement in applying(lines, found["markers"]):
         name = canonical(requirement.name)
         problems.setdefault(name, None)
-        flaws = found["flaws"].get(name, {})
+        flaws = found["flaws"].get(name)
         if name not in versions:
             problems[name] = f"{name} is listed, and is not installed."
-        elif flaws.get("is_damaged"):
+        elif flaws and flaws["is_damaged"]:
             problems[name] = f"{name} is listed, and has lost files."
-        elif flaws.get("hidden_by") and not is_met(requirement, versions):
+        elif flaws and flaws["hidden_by"] and not is_met(requirement, versions):
             problems[name] = f"{name} {versions[name]['version']} in {flaws['hidden_by']} hides the environment's."
             ways_out[name] = "Remove that copy, or take its folder off PYTHONPATH."
         elif not is_met(requirement, versions):
@@ -103,7 +106,7 @@ def _listed(lines: Sequence[str], found: Mapping[str, Any]) -> Iterator[Finding]
         yield Finding(f"listed_{name}", "failed" if problem else "passed", reason)
 
 
-def _login(login: Mapping[str, Any], path: str, activate: bool | None) -> Finding:
+def _login(login: AfterLogin, path: str, activate: bool | None) -> Finding:
     is_wanted = login["was_activated"] if activate is None else activate
     if is_wanted and not login["is_ours"]:
         reason = f"After a login, python3 is {login['python']}, and not the one in {path}."
@@ -119,7 +122,7 @@ def _login(login: Mapping[str, Any], path: str, activate: bool | None) -> Findin
     return Finding("login", "passed", login["python"])
 
 
-def _system_packages(held: Mapping[str, Any]) -> Iterator[Finding]:
+def _system_packages(held: Holdings) -> Iterator[Finding]:
     if not held["lost"]:
         return
     lines = [
@@ -131,7 +134,7 @@ def _system_packages(held: Mapping[str, Any]) -> Iterator[Finding]:
     yield Finding("system_packages", "warning" if held["skipped"] else "failed", "\n".join([*lines, way_out]))
 
 
-def _environment(held: Mapping[str, Any], wishes: Wishes, listed: Sequence[str]) -> Iterator[Finding]:
+def _environment(held: Holdings, wishes: Wishes, listed: Sequence[str]) -> Iterator[Finding]:
     if held["is_cut_off"]:
         yield Finding("last_change", "failed", f"A change was cut off before it was checked. {_RUN_AGAIN}")
     for name in dict.fromkeys([*held["wheels"], *wishes.planned]):
@@ -154,7 +157,7 @@ def _environment(held: Mapping[str, Any], wishes: Wishes, listed: Sequence[str])
     yield from _system_packages(held)
 
 
-def _service(health: Mapping[str, Any]) -> Finding:
+def _service(health: ServiceHealth) -> Finding:
     if health["has_failed"]:
         return Finding("service", "failed", f"{health['name']} has failed ({health['result']}):\n{health['journal']}")
     if health["state"] == "active":
@@ -162,7 +165,7 @@ def _service(health: Mapping[str, Any]) -> Finding:
     return Finding("service", "skipped", f"{health['name']} is {health['state']}, so only its Python was checked")
 
 
-def _platform(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str]) -> Iterator[Finding]:
+def _platform(found: Observations, wishes: Wishes, toolkits: Sequence[str]) -> Iterator[Finding]:
     python, wanted = found["markers"].get("python_version"), found["wanted_python"]
     if wishes.python and found["holdings"] and python != wanted:
         what = f"is Python {wanted}" if wanted else "does not start"
@@ -175,11 +178,12 @@ def _platform(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str])
         yield Finding("cuda_version", "failed", f"{reason} {_RUN_AGAIN}")
 
 
-def conformity(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str]) -> list[Finding]:
+def conformity(found: Observations, wishes: Wishes, toolkits: Sequence[str]) -> list[Finding]:
     held, findings = found["holdings"], list(_platform(found, wishes, toolkits))
     if wishes.version:
-        torch = held["wheels"].get("torch", {}) if held else {}
-        findings.append(_version(torch.get("version") or found["computed"]["torch"]["version"], wishes.version))
+        torch = held["wheels"].get("torch") if held else None
+        version = (torch["version"] if torch else None) or found["computed"]["torch"]["version"]
+        findings.append(_version(version, wishes.version))
     if found["versions"] is not None:
         named = {canonical(each.name) for each in applying(wishes.requirements, found["markers"])}
         recorded = [
@@ -187,7 +191,7 @@ def conformity(found: Mapping[str, Any], wishes: Wishes, toolkits: Sequence[str]
             for each in applying(held["requirements"] if held else [], found["markers"])
             if canonical(each.name) not in named
         ]
-        findings += _listed([*wishes.requirements, *recorded], found)
+        findings += _listed([*wishes.requirements, *recorded], found["versions"], found)
     if held:
         findings += _environment(held, wishes, [each.name for each in findings if each.status == "failed"])
     return [*findings, *([_service(found["service"])] if found["service"] else [])]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import yaml
 from packaging.specifiers import SpecifierSet
@@ -21,7 +21,38 @@ FAILURES_FILE = Path(__file__).parents[1] / "data" / "known_failures.yml"
 WEIGHTS = {"sure": 100, "likely": 20, "possible": 10}
 CLUE_WEIGHT, BOARD_WEIGHT = 15, 12
 
-Failure = Mapping[str, Any]
+
+class Conditions(TypedDict, total=False):
+    soc: list[str]
+    l4t: str
+    cudnn: str
+    python: str
+    lacks_cuda: str
+
+
+class _BoundPattern(TypedDict):
+    text: str
+    only_on: Conditions
+
+
+_Note = TypedDict("_Note", {"text": str, "for": Conditions})
+
+
+class Failure(TypedDict, total=False):
+    """The keys of an entry in known_failures.yml that are read here."""
+
+    id: str
+    section: str
+    cause: str
+    fix: str
+    notes: list[_Note]
+    patterns: dict[str, list[str | _BoundPattern]]
+    only_on: Conditions
+    likelier_on: Conditions
+    unless: list[str]
+    clues: list[str]
+    proof: list[str]
+    fallback: bool
 
 
 class _Board:
@@ -46,10 +77,10 @@ class _Board:
             return not any(_within(toolkit, wanted) for toolkit in toolkits)
         return _within(self._fact({"l4t": "l4t", "cudnn": "cudnn", "python": "python.version"}[name]), wanted)
 
-    def may_meet(self, conditions: Mapping[str, Any] | None) -> bool:
+    def may_meet(self, conditions: Conditions | None) -> bool:
         return all(self._meets(*condition) is not False for condition in (conditions or {}).items())
 
-    def is_known_to_meet(self, conditions: Mapping[str, Any]) -> bool:
+    def is_known_to_meet(self, conditions: Conditions) -> bool:
         return all(self._meets(*condition) for condition in conditions.items())
 
     def compute_capability(self) -> str | None:
@@ -65,11 +96,11 @@ def _within(version: Any, versions: str) -> bool | None:
 @cache
 def known_failures() -> dict[str, Failure]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    sections = yaml.load(FAILURES_FILE.read_text(encoding="utf-8"), Loader=loader)
+    sections: dict[str, list[Failure]] = yaml.load(FAILURES_FILE.read_text(encoding="utf-8"), Loader=loader)
     return {entry["id"]: {**entry, "section": section} for section, entries in sections.items() for entry in entries}
 
 
-def patterns_of(failure: Failure) -> Iterator[tuple[str, str, Mapping[str, Any] | None]]:
+def patterns_of(failure: Failure) -> Iterator[tuple[str, str, Conditions | None]]:
     """The strength, the phrase and the conditions of each pattern."""
     for strength, patterns in failure.get("patterns", {}).items():
         for pattern in patterns:

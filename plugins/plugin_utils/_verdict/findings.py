@@ -1,13 +1,21 @@
 """One line of a board's report: a check, how it ended, and why."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from ...module_utils._base.addresses import without_secrets
 from .explain import explain, known_failure
 
 ALARMS = ("failed", "warning")
 _EXPLAINED_CHARACTERS = 100_000
+
+
+class ReportedCheck(TypedDict):
+    name: str
+    status: str
+    reason: str | None
+    causes: list[dict[str, str]]
+    seconds: float | None
 
 
 class Finding(NamedTuple):
@@ -17,7 +25,7 @@ class Finding(NamedTuple):
     cause: str | None = None  # A known failure, where the check itself can tell.
     seconds: float | None = None
 
-    def explained(self, facts: Mapping[str, Any] | None) -> dict[str, Any]:
+    def explained(self, facts: Mapping[str, Any] | None) -> ReportedCheck:
         causes = []
         if self.status in ALARMS:
             causes = [known_failure(self.cause, facts)] if self.cause else []

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._base.names import is_within
+from ...module_utils._checks.import_results import ImportReport
+from ...module_utils._checks.session import CheckResult
 from ...module_utils._checks.table import GPU
+from ...module_utils._doctor.examination import Observations
 from ...module_utils._formats.distributions import PAIR
 from .board_checks import board_checks
 from .conformity import Wishes, conformity
@@ -25,18 +28,18 @@ _LACKS_A_DISPLAY = re.compile(r"(?i:\b(open|connect to|no|bad) (the )?(X )?displ
 @dataclass
 class Examination:
     facts: Mapping[str, Any]
-    imports: Mapping[str, Mapping[str, Any]]
-    found: Mapping[str, Any]
+    imports: Mapping[str, ImportReport]
+    found: Observations
     visit: Sequence[float]  # The controller's clock before and after.
     require_gpu: bool
     wishes: Wishes | None = None  # None where only the checks themselves count.
 
     @property
-    def _checks(self) -> dict[str, Mapping[str, Any]]:
+    def _checks(self) -> dict[str, CheckResult]:
         return {check["name"]: check for check in self.found["computed"]["checks"]}
 
     def _worked(self, name: str) -> bool:
-        return self._checks.get(name, {}).get("status") in ("passed", "warning")
+        return name in self._checks and self._checks[name]["status"] in ("passed", "warning")
 
     def _alarm_for(self, package: str) -> str:
         return "failed" if package in self.found["required"] else "warning"
@@ -57,7 +60,7 @@ class Examination:
             return Finding(check, "passed", tried["version"])
         reason = f"{name} does not import ({tried['status']}): {tried['error']}"
         reason += "".join(f"\nIt does import after {', '.join(order['after'])}." for order in tried["import_order"])
-        is_absent, looked_closer = tried["status"] == "missing", self._checks.get(check, {})
+        is_absent, looked_closer = tried["status"] == "missing", self._checks.get(check)
         alarm = "failed" if name in PAIR and not is_absent else self._alarm_for(name)
         error = tried["error"] or ""
         if name in self.found["listed"] and _IS_BROKEN.match(error) and not _LACKS_A_DISPLAY.search(error):
@@ -65,7 +68,7 @@ class Examination:
         if name in self.found["working_in_a_shell"]:
             reason += "\nIt does import for the same user outside the service."
             return Finding(check, alarm, reason, "service-lacks-shell-environment")
-        if looked_closer.get("known_failure"):
+        if looked_closer and looked_closer["known_failure"]:
             return Finding(check, alarm, f"{reason}\n{looked_closer['reason']}", looked_closer["known_failure"])
         return Finding(check, alarm, reason, "package-not-installed" if is_absent and name != "torch" else None)
 
@@ -111,7 +114,8 @@ class Examination:
         for check in self.found["computed"]["checks"]:
             name, status, reason = check["name"], check["status"], check["reason"]
             package = name.removeprefix("import_")
-            if package in PAIR and (status == "passed" or self.imports.get(package, {}).get("status") != "ok"):
+            does_import = package in self.imports and self.imports[package]["status"] == "ok"
+            if package in PAIR and (status == "passed" or not does_import):
                 continue  # The package's own finding says it.
             if name == GPU and status == "skipped" and self.require_gpu and self._worked("import_torch"):
                 status, reason = "failed", f"No GPU operation succeeded: {reason}"
@@ -148,8 +152,13 @@ class Examination:
         """The board's entry in the report."""
         board = self.found["board"]
         return {
-            **{key: self.found[key] for key in ("user", "python", "notes")},
-            **{key: board[key] for key in ("power_mode", "free_bytes", "disk_swap_bytes", "zram_bytes")},
+            "user": self.found["user"],
+            "python": self.found["python"],
+            "notes": self.found["notes"],
+            "power_mode": board["power_mode"],
+            "free_bytes": board["free_bytes"],
+            "disk_swap_bytes": board["disk_swap_bytes"],
+            "zram_bytes": board["zram_bytes"],
             "gpu": self.gpu(),
             "torch": self.found["computed"]["torch"],
             "packages": self.imports,
