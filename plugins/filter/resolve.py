@@ -38,11 +38,12 @@ _value:
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from ansible.errors import AnsibleFilterError
 
 from ..module_utils._base.errors import Refusal
+from ..module_utils._facts.detect import Facts
 from ..plugin_utils._catalog import values
 from ..plugin_utils._catalog.entries import user_entries
 from ..plugin_utils._catalog.resolve import Board, choose, describe
@@ -54,7 +55,7 @@ def resolve(facts: Any, version: Any = None, wheels: Any = None) -> dict[str, An
         facts = values.plain(facts)
         if not isinstance(facts, Mapping):
             raise Refusal("resolve takes ansible_facts.jetson. Run edgeml.jetson.jetson_facts first.")
-        require_jetson(facts)
+        require_jetson(cast(Facts, facts))
         board = Board.from_facts(facts)
         wanted, own = values.version("version", values.plain(version)), user_entries("wheels", values.plain(wheels))
         return describe(choose(board, wanted, own), board)

@@ -12,7 +12,7 @@ from .._checks.imports import import_status, import_statuses
 from .._checks.session import Computed, check_torch
 from .._environment.inventory import described, visible
 from .._environment.venv import Environment
-from .._facts.detect import SYSTEM_PYTHON, detect
+from .._facts.detect import SYSTEM_PYTHON, Facts, detect
 from .._formats.distributions import PAIR, Distribution, import_name, is_whole, requirement_name
 from .._process import probes
 from .._process.account import Account
@@ -31,7 +31,7 @@ class Scope(NamedTuple):
     user: Optional[str]
     python: Optional[str]
     service: Optional[str]
-    facts: Optional[Dict[str, Any]]  # None to read them afresh.
+    facts: Optional[Facts]  # None to read them afresh.
     venv: str
     venv_is_named: bool
     packages: List[str]
@@ -77,7 +77,7 @@ class Observations(_Examined):
 
 
 class _VisitFacts(TypedDict, total=False):
-    jetson: Dict[str, Any]
+    jetson: Facts
     jetson_imports: Dict[str, ImportReport]
 
 
@@ -147,7 +147,7 @@ def _working_in_a_shell(subject: Subject, names: Sequence[str], venv: str, timeo
     ]
 
 
-def _examine(subject: Subject, facts: Dict[str, Any], scope: Scope) -> Tuple[_Examined, Dict[str, ImportReport]]:
+def _examine(subject: Subject, facts: Facts, scope: Scope) -> Tuple[_Examined, Dict[str, ImportReport]]:
     python, account, timeout = subject.python, subject.account, scope.timeout
     view = run_probe(python, probes.python_view, account=account, timeout=timeout).answer
     ours = environment_at(os.path.normpath(subject.shell.expand(scope.venv)))

@@ -4,10 +4,11 @@ import os
 import platform
 import re
 import sys
-from typing import Any, Dict, List, Optional
+from typing import Dict, List, Optional
 
 from .._base.errors import Refusal
 from .._base.root import Root
+from .._base.typed import TypedDict
 from .._base.versions import leading
 from .._formats.elf import HEADER_BYTES, machine_of
 from .._process import probes
@@ -22,6 +23,42 @@ DRIVER_TIMEOUT_SECONDS = 10
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 
+class GpuFacts(TypedDict):
+    compute_capability: Optional[str]
+    arch: Optional[str]
+    generation: Optional[str]
+    source: Optional[str]
+
+
+class CudaFacts(TypedDict):
+    version: Optional[str]
+    home: Optional[str]
+    nvcc: bool
+    toolkits: List[str]
+
+
+class PythonFacts(TypedDict):
+    executable: Optional[str]
+    version: Optional[str]
+
+
+class Facts(TypedDict):
+    is_jetson: Optional[bool]
+    model: Optional[str]
+    module: Optional[str]
+    soc: Optional[str]
+    l4t: Optional[str]
+    jetpack: Optional[str]
+    machine: Optional[str]
+    memory_mb: Optional[int]
+    gpu: GpuFacts
+    cuda: CudaFacts
+    cudnn: Optional[str]
+    tensorrt: Optional[str]
+    python: PythonFacts
+    warnings: List[str]
+
+
 def _is_jetson(root: Root, hardware: Hardware, release: ReleaseFile, packaged: Optional[str]) -> Optional[bool]:
     if hardware.is_jetson is not None:
         return hardware.is_jetson
@@ -33,11 +70,11 @@ def _is_jetson(root: Root, hardware: Hardware, release: ReleaseFile, packaged: O
     return None if root.is_file("/etc/nv_tegra_release") else False
 
 
-def describe_gpu(from_driver: Optional[str], soc: Optional[str], warnings: List[str]) -> Dict[str, Optional[str]]:
+def describe_gpu(from_driver: Optional[str], soc: Optional[str], warnings: List[str]) -> GpuFacts:
     readings = [("the driver", from_driver), ("the SoC", COMPUTE_CAPABILITIES.get(soc or ""))]
     capability = first_known("The compute capability", readings, warnings)
     if capability is None:
-        return dict.fromkeys(("compute_capability", "arch", "generation", "source"))
+        return {"compute_capability": None, "arch": None, "generation": None, "source": None}
     return {
         "compute_capability": capability,
         "arch": "sm_" + capability.replace(".", ""),
@@ -61,7 +98,7 @@ def _machine(root: Root, release: ReleaseFile) -> Optional[str]:
     return next(filter(None, programs), "aarch64" if release.eabi == "aarch64" else None)
 
 
-def _python(root: Root, packages: Dict[str, str]) -> Dict[str, Optional[str]]:
+def _python(root: Root, packages: Dict[str, str]) -> PythonFacts:
     if not root.is_file(SYSTEM_PYTHON):
         return {"executable": None, "version": None}
     if root.is_live:
@@ -76,7 +113,7 @@ def _python(root: Root, packages: Dict[str, str]) -> Dict[str, Optional[str]]:
     return {"executable": SYSTEM_PYTHON, "version": next(iter(packaged), None)}
 
 
-def detect(folder: str = "/") -> Dict[str, Any]:
+def detect(folder: str = "/") -> Facts:
     if not os.path.isdir(folder):
         raise Refusal(f"root is {folder}, which is not a folder. Name the place where the image is mounted.")
     root = Root(folder)

@@ -120,7 +120,9 @@ def _pip_version(environment: Environment) -> List[int]:
     return list(numbers(pip.version or "")) if pip and is_sound else []
 
 
-def _cuda_in_use(environment: Environment, packages: Dict[str, Present], toolkits: List[str], l4t: str) -> str:
+def _cuda_in_use(
+    environment: Environment, packages: Dict[str, Present], toolkits: List[str], l4t: Optional[str]
+) -> str:
     """For a torch that root has no record of. The user can edit what it says, so it picks no other toolkit."""
     built_with, stock = environment.torch_cuda(), stock_of(l4t)
     if not built_with:
@@ -173,7 +175,7 @@ def _venv(environment: Environment, storage: str, exists: bool, move: Optional[M
     )
 
 
-def _survey(l4t: str, asked: Asked) -> Survey:
+def _survey(l4t: Optional[str], asked: Asked) -> Survey:
     account, drives = Account(asked.user), Storage(*asked.nvme)
     path = _absolute(asked.venv, account)
     data = _absolute(asked.data_dir, account) if asked.data_dir else drives.default_data_dir()

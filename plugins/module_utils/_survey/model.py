@@ -5,6 +5,7 @@ from typing import Any, Dict, List, NamedTuple, Optional
 from .._builder.folder import Begun
 from .._builder.tools import Tools
 from .._environment.restore_point import PENDING, PointSummary
+from .._facts.detect import Facts
 from .._model.places import Move, Python, Room
 from .._model.plan import Volume
 from .._swap.scan import Swap
@@ -86,6 +87,6 @@ class Survey(NamedTuple):
 class Sight(NamedTuple):
     """The facts come even with a refusal, for the board's row in the report."""
 
-    ansible_facts: Dict[str, Any]
+    ansible_facts: Dict[str, Facts]
     survey: Optional[Survey]
     refusal: Optional[str]

@@ -1,7 +1,6 @@
 """The builds that a board could need. A build's key covers all that affects its bytes, so it names a kind of board."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ from packaging.specifiers import SpecifierSet
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading, numbers
+from ...module_utils._facts.detect import Facts
 from ...module_utils._facts.l4t import stock_of
 from ...module_utils._survey.model import Survey
 from .._catalog.entries import Entry, Wheel
@@ -68,7 +68,7 @@ class Build:
 
 
 class Builds:
-    def __init__(self, settings: Settings, facts: Mapping[str, Any], survey: Survey) -> None:
+    def __init__(self, settings: Settings, facts: Facts, survey: Survey) -> None:
         self.settings, self.facts, self.survey = settings, facts, survey
         self.stock = stock_of(facts["l4t"])
         self.local_hashes: dict[str, str | None] = {}  # Of the sources that are on the controller, by origin.
@@ -94,7 +94,7 @@ class Builds:
         if not facts["gpu"]["compute_capability"]:
             raise Refusal("This board's GPU is unknown, so nothing can be compiled for it. Give prebuilt wheels.")
         return Platform(
-            machine=facts["machine"],
+            machine=facts["machine"] or "",
             l4t=leading(facts["l4t"] or "", 2),
             glibc=python.glibc,
             python=leading(python.version, 2),

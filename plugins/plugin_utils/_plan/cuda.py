@@ -1,10 +1,10 @@
 """Which toolkit a board uses, and what apt must add for it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading, numbers
+from ...module_utils._facts.detect import Facts
 from ...module_utils._facts.l4t import stock_of
 from ...module_utils._model.plan import Cuda, Plan
 from ...module_utils._survey.model import FoundToolkit
@@ -49,7 +49,7 @@ def plan_cuda(
     need: str | None,
     cudnn: str | None,
     asked: str | None,
-    facts: Mapping[str, Any],
+    facts: Facts,
     toolkits: Mapping[str, FoundToolkit],
 ) -> Cuda:
     """need is what torch was built for: a release, "bundled", "none", or None where no torch is planned."""

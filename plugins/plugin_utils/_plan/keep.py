@@ -1,11 +1,10 @@
 """Whether a torch that is already in the environment is a working CUDA build for this board."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from ...module_utils._base.versions import numbers
 from ...module_utils._checks.import_results import ImportStatus
+from ...module_utils._facts.detect import Facts
 from ...module_utils._facts.l4t import stock_of
 from ...module_utils._formats.gpu_code import from_archs, parse_capability
 from ...module_utils._process.probe_answers import TorchTrial
@@ -14,7 +13,7 @@ _LOADER_TROUBLE = re.compile(r"shared object|undefined symbol|static TLS|GLIBCXX
 _GPU_BUSY = re.compile(r"out of memory|ALLOC_FAILED|busy or unavailable|NVML_SUCCESS", re.IGNORECASE)
 
 
-def _looks_right(torch: TorchTrial, facts: Mapping[str, Any]) -> bool:
+def _looks_right(torch: TorchTrial, facts: Facts) -> bool:
     stock, capability = stock_of(facts["l4t"]), facts["gpu"]["compute_capability"]
     supported = [numbers(version)[0] for version in [*facts["cuda"]["toolkits"], *([stock.cuda] if stock else [])]]
     if supported and numbers(torch["cuda"] or "")[:1] > (max(supported),):
@@ -22,7 +21,7 @@ def _looks_right(torch: TorchTrial, facts: Mapping[str, Any]) -> bool:
     return not capability or from_archs(torch.get("gpu_archs") or []).verdict(parse_capability(capability)) != "none"
 
 
-def torch_works(torch: TorchTrial, facts: Mapping[str, Any]) -> bool:
+def torch_works(torch: TorchTrial, facts: Facts) -> bool:
     """Where the GPU is out of reach for reasons that are not torch's, the build is judged by what it contains."""
     if not torch["imports"] or not torch.get("cuda"):
         return False

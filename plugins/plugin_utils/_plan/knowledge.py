@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from ...module_utils._base.errors import Refusal
+from ...module_utils._facts.detect import Facts
 from ...module_utils._install.trial import Trial
 from ...module_utils._survey.model import Survey
 from .._catalog.contents import FileContents
@@ -23,7 +23,7 @@ Opened = Mapping[str, KnownFile]  # By origin.
 class Knowledge:
     """All that a plan is made from, apart from the variables."""
 
-    facts: dict[str, Any]
+    facts: Facts
     login: str
     survey: Survey
     trial: Trial | None = None  # What happened when the installed pair was tried.
@@ -35,7 +35,7 @@ class Knowledge:
         return replace(self, files={**self.files, **files})
 
 
-def require_jetson(facts: Mapping[str, Any]) -> None:
+def require_jetson(facts: Facts) -> None:
     if facts.get("is_jetson", True):
         return
     if facts["is_jetson"] is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...module_utils._base.errors import Refusal
+from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import PAIR
 from ...module_utils._install.trial import Trial
 from ...module_utils._process.probe_answers import TorchTrial
@@ -80,7 +81,7 @@ class Pair:
             )
         return Decision(False, {}, present)
 
-    def _keeps_other_torch(self, torch: TorchTrial, facts: Mapping[str, Any]) -> bool:
+    def _keeps_other_torch(self, torch: TorchTrial, facts: Facts) -> bool:
         is_the_users = not self._record("torch") and not self.venv.state["installing"]
         if torch.get("cut_off") or (is_the_users and may_need_its_owners_shell(torch)):
             raise Refusal(
@@ -89,7 +90,7 @@ class Pair:
             )
         return torch_works(torch, facts)
 
-    def decide(self, trial: Trial | None, facts: Mapping[str, Any]) -> Decision | None:
+    def decide(self, trial: Trial | None, facts: Facts) -> Decision | None:
         """None where a torch is needed and there is no entry."""
         entry = self.entry
         in_place = entry is not None and self.is_in_place(entry.torch)

@@ -1,13 +1,13 @@
 """A plan in words: its row of the table, its notes and its warnings."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import PAIR
 from .planner import Planned
 
 
-def board_cells(facts: Mapping[str, Any]) -> dict[str, str | None]:
+def board_cells(facts: Facts) -> dict[str, str | None]:
     return {"Module": facts["module"] or facts["model"], "JetPack": facts["jetpack"], "L4T": facts["l4t"]}
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._base.versions import numbers
+from ...module_utils._facts.detect import CudaFacts, Facts
 from ...module_utils._formats.wheel_size import megabytes
 from ...module_utils._model.plan import AptWish, Plan
 from ...module_utils._survey import export
@@ -34,7 +35,8 @@ from .planning import show
 def apt_wanted(planned: Planned) -> tuple[list[str], list[str]]:
     """For a board that was flashed without CUDA, and what else one could lack: a vendor's slim toolkit, say."""
     plan, chosen, runtime = planned.plan, planned.chosen, planned.plan.pytorch.runtime
-    facts = {**chosen.knowledge.facts, "cuda": {"version": None}, "cudnn": None}
+    no_cuda: CudaFacts = {"version": None, "home": None, "nvcc": False, "toolkits": []}
+    facts: Facts = {**chosen.knowledge.facts, "cuda": no_cuda, "cudnn": None}
     needs = (runtime.cuda, runtime.cudnn, chosen.settings.cuda_version, facts)
     bare = plan_cuda(*needs, {})
     slim = plan_cuda(*needs, {str(bare.version): EMPTY_TOOLKIT})

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._doctor import examination
+from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import PAIR
 from .._plan.knowledge import require_jetson
 from .._plan.text import board_cells
@@ -38,7 +39,7 @@ def _wishes(board: Board) -> Wishes:
 
 def examine(
     board: Board, user: str | None, python: str | None = None, service: str | None = None, wishes: Wishes | None = None
-) -> tuple[dict[str, Any], Examination | None]:
+) -> tuple[Facts, Examination | None]:
     """The board's facts, and what the checks found unless they could not start."""
     settings, planning = board.settings, board.record.planning
     proof_of_gpu = "matmul_gpu" if settings.require_gpu else "start_gpu"

@@ -45,7 +45,8 @@ class Fetcher:
         self.notes.append(text)
 
     def _inspector(self, file: File) -> Inspect:
-        kind = resolve.Board(self.facts["l4t"], self.facts["soc"], self.facts["machine"], self.chosen.python)
+        facts = self.facts
+        kind = resolve.Board(facts["l4t"] or "", facts["soc"], facts["machine"] or "", self.chosen.python)
         return inspector(file, self.chosen.entry, kind, self.store)
 
     def _open(self, file: File, inspect: Inspect) -> str:
@@ -57,7 +58,7 @@ class Fetcher:
         capability, choice = self.facts["gpu"]["compute_capability"], self.chosen.choice
         if not (capability and choice and choice.entry.cuda != "none"):
             return None
-        return gpu_code_misfit(wheel.name, self.store.path_of(sha256), capability, self.facts["l4t"], self.store)
+        return gpu_code_misfit(wheel.name, self.store.path_of(sha256), capability, self.facts["l4t"] or "", self.store)
 
     def _obtain(self, file: File) -> None:
         entry, capability = self.chosen.entry, self.facts["gpu"]["compute_capability"]
@@ -65,8 +66,8 @@ class Fetcher:
         sha256 = self._open(file, inspect_archive if builds else self._inspector(file))
         for build in builds:
             check_source(build, sha256, self.store)
-        for wheel in entry.wheels if entry and entry.cuda != "none" and capability else []:
-            if wheel.file != file:
+        for wheel in entry.wheels if entry and entry.cuda != "none" else []:
+            if wheel.file != file or not capability:
                 continue
             if note := check_gpu_code(wheel.name, self.store.path_of(sha256), capability, self.store):
                 self.notes.append(note)

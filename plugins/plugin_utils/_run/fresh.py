@@ -1,12 +1,12 @@
 """What a freshly flashed board of the same kind would need, for a bundle and for the lock file."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import numbers
 from ...module_utils._environment.state import empty_state
+from ...module_utils._facts.detect import Facts
 from ...module_utils._model.plan import Plan
 from ...module_utils._survey import export
 from ...module_utils._survey.model import Venv
@@ -63,7 +63,7 @@ def fresh_boards(chosen: Chosen, store: Store) -> list[Knowledge]:
     return [_as_fresh(chosen, store, keeps_trial) for keeps_trial in ([False, True] if has_failed else [False])]
 
 
-def interpreter(board: Board, facts: Mapping[str, Any]) -> tuple[File, str] | None:
+def interpreter(board: Board, facts: Facts) -> tuple[File, str] | None:
     """The private interpreter and its hash, also where only another controller's newer Ansible would need it."""
     file, python = board.python_archive(), numbers(facts["python"]["version"] or "")
     is_default = file.sha256 == private_python.DEFAULT["sha256"]
@@ -79,7 +79,7 @@ def interpreter(board: Board, facts: Mapping[str, Any]) -> tuple[File, str] | No
         return None
 
 
-def kinds_of(board: Board, plan: Plan, facts: Mapping[str, Any]) -> tuple[list[Any], str]:
+def kinds_of(board: Board, plan: Plan, facts: Facts) -> tuple[list[Any], str]:
     """The kind that the plan's Python dependencies are kept under, and the platform of its apt packages."""
     described = board.aside(export.describe, plan)
     return dependency_kind(plan, facts, described.asked), described.platform

@@ -3,13 +3,14 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._environment.pip import Resolved, Resolving
+from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import requirement_name, wheel_identity
 from ...module_utils._install import converge
 from ...module_utils._install.converge import Lack
@@ -35,7 +36,7 @@ def _touches_torch(lack: Lack, dependencies: Sequence[FileRef]) -> bool:
 
 
 class Installer:
-    def __init__(self, board: Board, store: Store, plan: Plan, facts: Mapping[str, Any]) -> None:
+    def __init__(self, board: Board, store: Store, plan: Plan, facts: Facts) -> None:
         self.board, self.store, self.plan, self.facts = board, store, plan, facts
         self.send = Carrier(board, store).send
 

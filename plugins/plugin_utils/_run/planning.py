@@ -1,10 +1,9 @@
 """Looks at a board and makes its plan, unless this run already has one for the same variables."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from ...module_utils._base.errors import Refusal
+from ...module_utils._facts.detect import Facts
 from ...module_utils._install.trial import judge_pair
 from ...module_utils._model.wire import to_data
 from ...module_utils._steps.nvme import MOUNTED
@@ -22,7 +21,7 @@ from .learning import plan_with_builds, with_hashes
 from .record import Planning
 
 
-def accept(board: Board, facts: Mapping[str, Any] | None) -> None:
+def accept(board: Board, facts: Facts | None) -> None:
     """Gives the board its row in the report, and refuses what is no Jetson."""
     if facts:
         board.report(cells=board_cells(facts), record={"facts": facts})

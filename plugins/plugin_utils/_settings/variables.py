@@ -1,12 +1,11 @@
 """Every public variable, declared once. "make generate" writes the roles' defaults and specs and the manual's page."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
 
 from packaging.version import Version
 
+from ...module_utils._facts.detect import Facts
 from ...module_utils._swap.size import parse_size
 from ...module_utils._system.data_dir import DEFAULT_MOUNT
 from .._catalog import values
@@ -254,7 +253,7 @@ class Settings:
     def requirements(self) -> list[str]:
         return [*self.packages, *(["ipykernel"] if self.jupyter else [])]
 
-    def store(self, facts: Mapping[str, Any] | None = None, check_mode: bool = False) -> Store:
+    def store(self, facts: Facts | None = None, check_mode: bool = False) -> Store:
         """The facts say under which kind of board the lock file lists what is obtained."""
         lock = LockFile(self.lock_file, self.lock_update, kind_label(facts), check_mode) if self.lock_file else None
         return Store(self.cache_dir, self.network, lock)

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
 from ...module_utils._base.changes import write_atomically
 from ...module_utils._base.errors import Refusal
+from ...module_utils._facts.detect import Facts
 from .._catalog.contents import StoredFile
 from .._catalog.files import File
 from .folder_lock import alone_in
@@ -20,7 +21,7 @@ ANY_BOARD = "any board"
 TO_UPDATE = "run once with -e jetson_lock_update=true"
 
 
-def kind_label(facts: Mapping[str, Any] | None) -> str:
+def kind_label(facts: Facts | None) -> str:
     return f"{facts['soc']} {facts['machine']} L4T {facts['l4t']}" if facts else ANY_BOARD
 
 

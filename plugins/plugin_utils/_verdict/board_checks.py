@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ...module_utils._base.versions import numbers
 from ...module_utils._doctor.examination import Observations
+from ...module_utils._facts.detect import CudaFacts, Facts
 from ...module_utils._formats.wheel_size import megabytes
 from ...module_utils._swap.size import size_text
 from .findings import Finding
@@ -17,7 +17,7 @@ TOLERATED_SKEW_SECONDS = 300
 BAD_RELEASES = {"36.4.7": "l4t-36-4-7-allocation-regression"}
 
 
-def cuda_on_path(nvcc: str | None, cuda: Mapping[str, Any]) -> Finding:
+def cuda_on_path(nvcc: str | None, cuda: CudaFacts) -> Finding:
     if nvcc:
         return Finding("cuda_on_path", "passed", nvcc)
     if not cuda["nvcc"]:
@@ -80,7 +80,7 @@ def l4t_release(l4t: str | None, jetpack: str | None) -> Finding:
 
 
 def board_checks(
-    found: Observations, facts: Mapping[str, Any], visit: Sequence[float], gpu_ran: bool, needs_gpu: bool
+    found: Observations, facts: Facts, visit: Sequence[float], gpu_ran: bool, needs_gpu: bool
 ) -> list[Finding]:
     board, uses_render = found["board"], numbers(facts["l4t"] or "") >= (36,)
     nodes = {node: is_open for node, is_open in board["gpu_nodes"].items() if uses_render or "renderD" not in node}

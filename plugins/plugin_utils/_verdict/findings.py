@@ -1,9 +1,9 @@
 """One line of a board's report: a check, how it ended, and why."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from ...module_utils._base.addresses import without_secrets
+from ...module_utils._facts.detect import Facts
 from .explain import explain, known_failure
 
 ALARMS = ("failed", "warning")
@@ -25,7 +25,7 @@ class Finding(NamedTuple):
     cause: str | None = None  # A known failure, where the check itself can tell.
     seconds: float | None = None
 
-    def explained(self, facts: Mapping[str, Any] | None) -> ReportedCheck:
+    def explained(self, facts: Facts | None) -> ReportedCheck:
         causes = []
         if self.status in ALARMS:
             causes = [known_failure(self.cause, facts)] if self.cause else []

@@ -10,6 +10,7 @@ from ...module_utils._checks.import_results import ImportReport
 from ...module_utils._checks.session import CheckResult
 from ...module_utils._checks.table import GPU
 from ...module_utils._doctor.examination import Observations
+from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import PAIR
 from .board_checks import board_checks
 from .conformity import Wishes, conformity
@@ -27,7 +28,7 @@ _LACKS_A_DISPLAY = re.compile(r"(?i:\b(open|connect to|no|bad) (the )?(X )?displ
 
 @dataclass
 class Examination:
-    facts: Mapping[str, Any]
+    facts: Facts
     imports: Mapping[str, ImportReport]
     found: Observations
     visit: Sequence[float]  # The controller's clock before and after.
