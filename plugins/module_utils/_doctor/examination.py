@@ -3,14 +3,14 @@
 import os
 import shutil
 import time
-from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 from .._base.typed import TypedDict
 from .._base.versions import leading
 from .._checks.import_results import ImportReport, ImportStatus
 from .._checks.imports import import_status, import_statuses
 from .._checks.session import Computed, check_torch
-from .._environment.inventory import described, visible
+from .._environment.inventory import Described, described, visible
 from .._environment.venv import Environment
 from .._facts.detect import SYSTEM_PYTHON, Facts, detect
 from .._formats.distributions import PAIR, Distribution, import_name, is_whole, requirement_name
@@ -60,7 +60,7 @@ class _Examined(TypedDict):
     planned_cuda: Optional[str]
     required: List[str]
     listed: List[str]
-    versions: Optional[Dict[str, Dict[str, Any]]]
+    versions: Optional[Dict[str, Described]]
     flaws: Dict[str, Flaws]
     wanted_python: Optional[str]
     markers: Dict[str, str]

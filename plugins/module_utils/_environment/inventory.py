@@ -1,6 +1,6 @@
 """The packages that a Python sees, and which of them need which."""
 
-from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence, Set
+from typing import Dict, Iterable, List, Mapping, Optional, Sequence, Set
 
 from .._base.errors import Refusal
 from .._base.typed import TypedDict

@@ -195,14 +195,14 @@ def test_modules_that_a_play_names_take_turns_too(bench, core):
     calls = {"apt_packages": {}, "swap_file": {"size": 0}, "nvme_volume": {}}
     steps = [{f"edgeml.jetson.{name}": options, "ignore_errors": True} for name, options in calls.items()]
     in_background = {"edgeml.jetson.swap_file": {"size": 0}, "async": 60, "poll": 1}
+    # ansible-core 2.16 cannot discover a Python behind a login that prints, for any module.
+    keywords = {"become": True, "vars": {"ansible_python_interpreter": "/usr/bin/python3"}}
     with bench.inside_pip(bench.other_versions()[0], core=core) as running:
-        refused = bench.play(None, playbook=tasks(*steps, become=True), core=core).results("runner_on_failed")
+        refused = bench.play(None, playbook=tasks(*steps, **keywords), core=core).results("runner_on_failed")
 
     running.result().succeeded()
-    assert [data["res"]["msg"].split(": ")[1] for data in refused] == ["Another run is changing this board"] * 3, (
-        refused
-    )
-    later = bench.play(None, playbook=tasks(*steps, in_background, become=True), core=core).succeeded()
+    assert [data["res"]["msg"].split(": ")[1] for data in refused] == ["Another run is changing this board"] * 3
+    later = bench.play(None, playbook=tasks(*steps, in_background, **keywords), core=core).succeeded()
     assert later.results("runner_on_failed") == []
     assert json.loads(bench.board.root(f"cat {TURN}/stamp.json").stdout)["is_released"]
 
