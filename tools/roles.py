@@ -1,4 +1,4 @@
-"""Writes what follows from the variables and the steps: the roles' defaults and metadata, and a part of site.yml."""
+"""Writes what follows from the variables and the steps: plain roles, defaults, metadata and a part of site.yml."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,6 +26,26 @@ _INCLUDE = """\
       ansible.builtin.include_role: {{name: edgeml.jetson.{step.name}, apply: {{tags: [{step.name}]}}}}
       when: lookup('edgeml.jetson._due', 'steps')
       tags: [{step.name}]
+"""
+_TASKS = """\
+---
+# Written by "make generate".
+- name: Get the plan
+  become: true
+  ansible.builtin.import_role:
+    name: edgeml.jetson.preflight
+    tasks_from: plan
+
+- name: {step.task}
+  become: true
+  edgeml.jetson._step: {{name: {step.name}}}
+"""
+_FIRST_README = """\
+# edgeml.jetson.{step.name}
+
+{step.summary}.
+
+`ansible-doc -t role edgeml.jetson.{step.name}` and [Variables](../../docs/variables.md) list its variables.
 """
 
 
@@ -62,6 +82,10 @@ def files() -> Iterator[tuple[Path, str]]:
         yield folder / "meta/main.yml", _yaml({"galaxy_info": {**_GALAXY, "description": summary}, "dependencies": []})
         if declared:
             yield folder / "defaults/main.yml", _yaml(_defaults(declared))
+    for step in (step for step in STEPS.values() if step.task):
+        yield PROJECT / "roles" / step.name / "tasks/main.yml", _TASKS.format(step=step)
+        if not (readme := PROJECT / "roles" / step.name / "README.md").exists():
+            yield readme, _FIRST_README.format(step=step)
     of_roles = _defaults([each for each in DECLARED if each not in declared_by("playbooks")])
     purpose = " With it, an inventory can refer to a default before its role is included, or without it."
     yield PROJECT / "playbooks/roles/all_defaults/defaults/main.yml", _yaml(of_roles, purpose)

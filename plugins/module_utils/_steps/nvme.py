@@ -19,4 +19,5 @@ STEP = Step(
     summary="Format or adopt a drive for the data folder, and mount it",
     converge=_converge,
     is_wanted=lambda plan: plan.nvme.device is not None,
+    task="Format or adopt the drive, and mount it",
 )

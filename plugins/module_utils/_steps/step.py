@@ -30,3 +30,4 @@ class Step(NamedTuple):
     apt: Callable[[Plan], Optional[AptWish]] = _no_apt  # Installed before converge.
     is_wanted: Callable[[Plan], bool] = _always
     needs_drive: bool = False  # It is refused while the drive is yet to be mounted.
+    task: Optional[str] = None  # The name of its role's one task. Without it, the role's tasks are written by hand.

@@ -43,4 +43,5 @@ STEP = Step(
     summary="Keep a swap file on disk, and switch zram off on request",
     converge=_converge,
     needs_drive=True,
+    task="Set up the swap file and zram",
 )

@@ -1,4 +1,5 @@
 ---
+# Written by "make generate".
 - name: Get the plan
   become: true
   ansible.builtin.import_role:
