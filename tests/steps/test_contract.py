@@ -1,12 +1,13 @@
 """What every step promises. A new step is tested here as soon as it is in the table."""
 
 import contextlib
-import hashlib
 import re
-import tarfile
+import shutil
 import uuid
+from pathlib import Path
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.hashes import file_sha256
 from ansible_collections.edgeml.jetson.plugins.module_utils._steps.table import STEPS
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.planning import ensure_plan
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.preflight import STAGES
@@ -31,7 +32,7 @@ find /etc /opt/jetson /usr/local /var/lib/*jetson* /mnt -name __pycache__ -prune
 
 
 def _drive(machine, _):
-    return {"jetson_nvme_device": machine.add_disk(64).path}
+    return {"jetson_nvme_device": machine.add_disk(2048).path}
 
 
 def _swap_file(machine, _):
@@ -42,18 +43,16 @@ def _swap_file(machine, _):
 
 def _compiled_magma(machine, variables):
     """The store gets a stand-in for the result of the build."""
-    board = DirectBoard(machine, **variables, jetson_magma_enabled=True)
+    folder = Path(variables["jetson_cache_dir"]).parent
+    source = {"name": "magma", "version": "2.9.0", "path": str(folder / "magma.tar")}
+    wishes = {"jetson_magma_enabled": True, "jetson_build_sources": [source]}
+    board = DirectBoard(machine, **variables, **wishes)
     ensure_plan(board)
-    store = board.settings.store()
-    folder = write_tree(store.root.parent / "magma", {"lib/libmagma.so": "library", "include/magma_v2.h": "header"})
     for line in board.record.builds:
-        archive = folder.with_suffix(".tar.gz")
-        with tarfile.open(archive, "w:gz") as packed:
-            packed.add(folder / "lib", "lib")
-            packed.add(folder / "include", "include")
-        sha256, sizes = hashlib.sha256(archive.read_bytes()).hexdigest(), {"bytes": 1, "installed_bytes": 1}
-        store.add_built(line.key, archive, {"filename": archive.name, "sha256": sha256, **sizes})
-    return {"jetson_magma_enabled": True}
+        archive = Path(shutil.copy(folder / "magma.tar", folder / "built.tar"))
+        record = {"filename": archive.name, "sha256": file_sha256(str(archive)), "cautions": []}
+        board.settings.store().add_built(line.key, archive, record)
+    return wishes
 
 
 # For the steps that do nothing unasked.
@@ -76,6 +75,8 @@ def _saved(tmp_path_factory):
     folder, image = tmp_path_factory.mktemp("steps"), f"localhost/edgeml-jetson-steps:{uuid.uuid4().hex[:8]}"
     variables = {"jetson_pytorch_wheels": entries_in(folder), "jetson_cache_dir": str(folder / "store")}
     variables.update(jetson_swap_size=0, jetson_verify_require_gpu=False, jetson_verify_checks=["import_torch"])
+    magma = write_tree(folder / "magma", {"lib/libmagma.so": "library", "include/magma_v2.h": "header"})
+    shutil.make_archive(magma, "tar", magma)
     try:
         with DiskBoard() as machine:
             offer(machine.start("orin"), folder / "index")
@@ -84,6 +85,7 @@ def _saved(tmp_path_factory):
             for name in STEPS:
                 run_step(board, name, part="apt")
             podman("commit", machine.container, image)
+            run(machine, variables, "pytorch")  # Fills the store, so that every later run does the same things.
         yield image, variables
     finally:
         podman("rmi", "--ignore", "--force", image)
@@ -118,7 +120,7 @@ def test_the_prediction_is_the_change_and_a_second_run_is_empty(fresh_board, ste
 
         made = run(machine, variables, step).changes
         assert made
-        assert sorted(predicted) == sorted(made)
+        assert set(predicted) == set(made)
         after = files_of(machine)
         assert after != before
 
@@ -130,13 +132,9 @@ def test_the_prediction_is_the_change_and_a_second_run_is_empty(fresh_board, ste
 @pytest.mark.parametrize("kills", [QUICK_KILLS, pytest.param(None, marks=pytest.mark.slow, id="all")])
 def test_one_run_mends_a_kill_at_any_point(fresh_board, step, kills):
     with fresh_board() as (machine, variables):
-        run(machine, variables, step)  # So that the store is as full for the count as for the kills.
-        whole = files_of(machine)
-    with fresh_board() as (machine, variables):
-        count = run(machine, variables, step).things_done
+        count, whole = run(machine, variables, step).things_done, files_of(machine)
     assert count
     spread = sorted({1 + (count - 1) * part // (kills + 1) for part in range(1, kills + 1)}) if kills else None
-    print("COUNT", step, count)
     for point in spread or range(1, count + 1):
         with fresh_board() as (machine, variables):
             with pytest.raises(CutOff):

@@ -46,7 +46,11 @@ class DirectBoard(FakeBoard):
         return self.machine.files / remote.lstrip("/")
 
     def sender(self):
-        return lambda local, remote: shutil.copyfile(local, self._inside(remote))
+        def send(local, remote):
+            shutil.copyfile(local, self._inside(remote))
+            self.machine.root(f"chown {self.login()} '{remote}'")
+
+        return send
 
     def fetch(self, remote, local):
         shutil.copyfile(self._inside(remote), local)

@@ -63,6 +63,8 @@ def _guard_activation(environment: Environment, changes: Changes) -> None:
     path = os.path.join(environment.path, "bin", "activate")
     text = read_text(path)
     if text is None:
+        if not os.path.exists(environment.python):  # Check mode has not made the environment.
+            changes.begin(f"write {path}")
         return
     if _RESTORE not in text:
         text = re.sub(

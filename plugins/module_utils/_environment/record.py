@@ -24,6 +24,10 @@ def environment_name(path: str) -> str:
     return base if path == f"{LINK_FOLDER}/{base}" else f"{base}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
 
 
+def record_file(path: str) -> str:
+    return f"{RECORDS}/{environment_name(path)}.json"
+
+
 def _read(file: str) -> Dict[str, Any]:
     """A damaged record counts as none."""
     with contextlib.suppress(ValueError, KeyError, TypeError, OSError):
@@ -36,7 +40,7 @@ def _read(file: str) -> Dict[str, Any]:
 
 
 def read_record(path: str) -> Dict[str, Any]:
-    return _read(f"{RECORDS}/{environment_name(path)}.json")
+    return _read(record_file(path))
 
 
 def all_records() -> List[Dict[str, Any]]:
@@ -45,4 +49,4 @@ def all_records() -> List[Dict[str, Any]]:
 
 def update_record(path: str, changes: Changes, **news: Any) -> None:
     record = {**read_record(path), **news, "format": RECORD_FORMAT, "path": path}
-    changes.write(f"{RECORDS}/{environment_name(path)}.json", json.dumps(record, indent=2, sort_keys=True) + "\n")
+    changes.write(record_file(path), json.dumps(record, indent=2, sort_keys=True) + "\n")

@@ -22,7 +22,7 @@ from .._system.filesystems import refuse_unmounted
 from .._system.staging import Staging, refuse_without_room
 from .files import Settings
 from .gaps import Gaps, Inventory
-from .record import note_dependencies, publish, record_state
+from .record import foresee_records, note_dependencies, publish, record_state
 from .target import Target
 from .undo import WayBack, make_point
 
@@ -94,6 +94,7 @@ def prepare(changes: Changes, plan: Plan) -> Prepared:
         settings = Settings(target, changes)
         settings.write_inside()
         settings.write_outside()
+        foresee_records(target, changes)
         return Prepared()
     if target.owned:
         account.take_over(environment.path)  # "sudo pip" leaves files that the user cannot replace.

@@ -6,7 +6,8 @@ from typing import Any, Optional, Sequence
 from .._base.addresses import address_of
 from .._base.changes import Changes
 from .._environment.inventory import version_in
-from .._environment.local_fact import record_environment
+from .._environment.local_fact import LOCAL_FACT, record_environment
+from .._environment.record import read_record, record_file
 from .._environment.state import STATE_FILE
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, requirement_name, wheel_identity
@@ -69,6 +70,15 @@ def record_state(target: Target, changes: Changes) -> Optional[str]:
     with target.account.acting():
         changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
     return problem
+
+
+def foresee_records(target: Target, changes: Changes) -> None:
+    """For check mode. They describe what is yet to be installed, so it can only name them."""
+    environment, planned = target.environment, target.own_versions()
+    fact = read_record(environment.path).get("fact", {})
+    paths = [os.path.join(environment.path, STATE_FILE), record_file(environment.path)]
+    for path in paths + [LOCAL_FACT] * any(fact.get(name) != planned.get(name) for name in PAIR):
+        changes.begin(f"write {path}")
 
 
 def publish(environment: Environment, python: str, changes: Changes, **news: Any) -> None:

@@ -1,14 +1,16 @@
 """A rerun leaves the roles out only where none of them has anything to do."""
 
 import pytest
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.planning import ensure_plan
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.preflight import fetch, rehearse
 
-from simulator import write_tree
-from simulator.board import Board
+from simulator import BUILD, write_tree
+from simulator.loops import DiskBoard
 from simulator.plays import VENV, play, reach, role, tasks
 from simulator.stand_ins.wheels import pair_entry
+from tests.support.direct_board import DirectBoard
 
 SITE = f"{VENV}/lib/python3.10/site-packages"
-REHEARSAL = "See whether there is anything to do"
 INSTALL = "Install and guard torch and torchvision"
 
 
@@ -33,15 +35,19 @@ WISHES = {"jetson_l4t_hold": True, "jetson_swap_size": "16M", "jetson_pytorch_pa
 
 @pytest.fixture(scope="module")
 def settled(tmp_path_factory):
-    with Board() as board:
+    with DiskBoard() as board:
         entry = {**pair_entry(tmp_path_factory.mktemp("wheels"), "3.10", requires=["six"]), "apt": ["less"]}
         variables = reach(board.start("orin"), jetson_pytorch_wheels=[entry], jetson_swap_size=0)
         play("site.yml", {"board": variables}).succeeded()
         yield board, variables
 
 
-def is_settled(variables):
-    return play("site.yml", {"board": variables}, "--tags=preflight").result_of(REHEARSAL)["is_settled"]
+def is_settled(settled, **wishes):
+    machine, variables = settled
+    board = DirectBoard(machine, **{**variables, **wishes}, jetson_cache_dir=str(BUILD / "cache/edgeml-jetson"))
+    ensure_plan(board)
+    fetch(board)
+    return rehearse(board)["is_settled"]
 
 
 def test_with_nothing_to_do_it_takes_four_visits_and_still_checks(settled, tmp_path):
@@ -56,25 +62,24 @@ def test_with_nothing_to_do_it_takes_four_visits_and_still_checks(settled, tmp_p
 
 @pytest.mark.parametrize("drift", DRIFTS)
 def test_a_board_that_has_drifted_is_not_passed_over(settled, drift):
-    (board, variables), (spoil, mend) = settled, DRIFTS[drift]
+    board, (spoil, mend) = settled[0], DRIFTS[drift]
     board.root(spoil)
     try:
-        assert not is_settled(variables)
+        assert not is_settled(settled)
     finally:
         board.root(mend)
 
 
 @pytest.mark.parametrize("name", WISHES)
 def test_a_new_wish_is_not_passed_over(settled, name):
-    assert not is_settled({**settled[1], name: WISHES[name]})
+    assert not is_settled(settled, **{name: WISHES[name]})
 
 
 def test_a_zram_service_is_work_only_where_zram_is_unwanted(settled):
-    board, variables = settled
-    board.write({"/etc/systemd/system/nvzramconfig.service": "[Service]\nExecStart=/bin/true\n"})
+    settled[0].write({"/etc/systemd/system/nvzramconfig.service": "[Service]\nExecStart=/bin/true\n"})
 
-    assert is_settled(variables)
-    assert not is_settled({**variables, "jetson_swap_zram": "disable"})
+    assert is_settled(settled)
+    assert not is_settled(settled, jetson_swap_zram="disable")
 
 
 def test_what_a_bundle_left_behind_is_removed(settled):
@@ -108,4 +113,4 @@ def test_a_second_import_is_judged_anew_and_an_inventory_can_refer_to_any_defaul
 
 def test_the_board_was_put_back_after_each_drift(settled):
     """Or the tests above could pass for the wrong reason."""
-    assert is_settled(settled[1])
+    assert is_settled(settled)
