@@ -41,7 +41,7 @@ def having(status, checks):
 
 def at_start(folder, monkeypatch, code):
     """Have every Python run this code first."""
-    program = f"import os, sys; sys.path.append({str(PROJECT / 'tests')!r})\nfrom torch_faults import *\n{code}"
+    program = f"import os, sys; sys.path.append({str(PROJECT / 'tests/support')!r})\nfrom torch_faults import *\n{code}"
     monkeypatch.setenv("PYTHONPATH", str(write_tree(folder, {"sitecustomize.py": program})))
 
 
