@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from simulator import BUILD, PROJECT
+from simulator.board import SSH_OPTIONS
 from simulator.downloads.interpreter import private_python
 from simulator.plays import VENV, play, reach, role, show, tasks
 from simulator.stand_ins.sample_wheels import vision_from_source
@@ -114,6 +115,7 @@ def test_the_keyword_check_mode_starts_no_build(start, tmp_path):
 def test_the_python_that_ansible_discovers_is_kept_and_a_second_check_writes_its_own_report(start, tmp_path):
     board = start("orin")
     variables = {"jetson_report_dir": str(tmp_path), "ansible_interpreter_python_fallback": ["/opt/python/bin/python3"]}
+    variables["ansible_ssh_common_args"] = " ".join(SSH_OPTIONS)  # Ansible discovers nothing if the login prints.
     found = show("found", "{{ ansible_facts.discovered_interpreter_python }}")
     again = role("verify", when="inventory_hostname == 'a'")
     steps = tasks(role("verify"), found, again, ignore_errors=True)
