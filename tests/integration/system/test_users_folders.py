@@ -185,7 +185,7 @@ def test_what_was_sent_is_readable_and_is_not_sent_again_after_a_cut(board):
     first.checked(files[0])
     assert second.open(login, user) == {file.filename: file.sha256 for file in files}
     with pytest.raises(Refusal, match="Run again to send it anew"):
-        second.checked(anew := {**files[0], "sha256": hashlib.sha256(b"new").hexdigest()})
+        second.checked(anew := files[0]._replace(sha256=hashlib.sha256(b"new").hexdigest()))
     send(second.inbox, "a.whl", b"new")
     paths = [second.checked(file) for file in (anew, files[1])]
     with user.acting():
