@@ -130,7 +130,7 @@ def test_a_rollback_undoes_one_upgrade_and_only_where_it_was_made(owner, another
     hosts = {name: each.host() for name, each in fleet.items()}
     play("site.yml", hosts, "-e jetson_pytorch_version=v2.4").succeeded()
     fleet["failed"].install("--no-deps", "rover_loose")
-    fleet["failed"].board.ssh(f"sed -i s/2.3.0/2.4.0/ {SITE}/rover_loose/__init__.py")
+    fleet["failed"].board.ssh(f"cd {SITE}/rover_loose; sed -i s/2.3.0/2.4.0/ __init__.py; rm -r __pycache__")
     assert set(play("site.yml", hosts, "-e jetson_pytorch_version=v2.6 -e jetson_serial=1").failures) == {"failed"}
 
     for _ in range(2):
