@@ -80,16 +80,18 @@ def prepare(changes: Changes, plan: Plan) -> Prepared:
             return Prepared()
         account.take_over(environment.path)
 
+    uncompiled = target.foresee_extensions() if changes.check_mode else []
     wheels, gaps = target.pending_wheels(), Gaps(target)
     files = [*(wheel.file for wheel in wheels.values()), *target.pending_libraries(), *target.pending_pip()]
     lacks_dependencies = bool(wheels or target.pending_pip()) or gaps.exist()
-    if not (files or lacks_dependencies or set(library_folders(environment)) - set(target.library_folders())):
+    drops_a_library = set(library_folders(environment)) - set(target.library_folders())
+    if not (files or uncompiled or lacks_dependencies or drops_a_library):
         Settings(target, changes).write_inside()
         problem = record_state(target, changes)
         _finish(target, changes)
         return Prepared(unfit_torchvision=problem)
 
-    names = [*(file.filename for file in files), *(["Python dependencies"] if lacks_dependencies else [])]
+    names = [*(file.filename for file in files), *uncompiled, *(["Python dependencies"] if lacks_dependencies else [])]
     if not changes.begin(f"install {', '.join(names) or 'the planned libraries'} in {environment.path}"):
         settings = Settings(target, changes)
         settings.write_inside()

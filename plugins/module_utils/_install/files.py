@@ -3,14 +3,16 @@
 import json
 import os
 import pkgutil
-from typing import Dict, List, Optional, Tuple
+import re
+from typing import Dict, Iterable, List, Optional, Sequence, Tuple
 
-from .._base.changes import Changes
+from .._base.changes import Changes, read_text
 from .._environment import startup
 from .._environment.guard import as_one_word, constraints_file, declare_opencv, guard
 from .._environment.libraries import real_libraries, remove_others
 from .._environment.state import STARTUP_MODULE
-from .._formats.distributions import import_name
+from .._environment.venv import Environment
+from .._formats.distributions import PAIR, import_name, requirement_name
 from .._system.cuda import chosen_toolkit
 from .._system.shell import Variables, cuda_variables, environment_file, service_values, write_activation
 from .target import Target
@@ -20,17 +22,36 @@ KERNELS = "/usr/local/share/jupyter/kernels"
 _STARTUP_SOURCE = (pkgutil.get_data(startup.__name__, "startup.py") or b"").decode()
 
 
-def _guarded(target: Target) -> Dict[str, Tuple[str, str, int]]:
+def _guarded(environment: Environment, names: Iterable[str]) -> Dict[str, Tuple[str, str, int]]:
     """What the start-up file needs to notice that one of the plan's packages was replaced, by module."""
-    present, guarded = target.environment.distributions(), {}
-    for name in (name for name in target.own_versions() if name in present):
+    present, guarded = environment.distributions(), {}
+    for name in (name for name in names if name in present):
         record = os.path.join(os.path.basename(present[name].folder), "RECORD")
-        checksum = startup.checksum(os.path.join(target.environment.site_packages, record))
+        checksum = startup.checksum(os.path.join(environment.site_packages, record))
         if checksum is not None:
-            is_own_name = os.path.isdir(os.path.join(target.environment.site_packages, name))
+            is_own_name = os.path.isdir(os.path.join(environment.site_packages, name))
             module = name if is_own_name else import_name(present[name]) or name
             guarded[module] = (str(present[name].version), record, checksum)
     return guarded
+
+
+def guard_extensions_anew(environment: Environment, former: Sequence[str], changes: Changes) -> None:
+    """Going back brings the guard of its day. Extensions may have been listed or given up since."""
+    listed, present = environment.state.get("extensions", []), environment.distributions()
+    if set(listed) == set(former):
+        return
+    ours = [name for name in (*PAIR, *listed) if environment.is_intact(present.get(name))]
+    ours += [name for name in environment.state["kept"] if name in present and name not in ours]
+    path = os.path.join(environment.site_packages, f"{STARTUP_MODULE}.py")
+    with environment.owner.acting():
+        lines = re.findall(r"(?m)^\w.*", read_text(constraints_file(environment)) or "")
+        lines = [line for line in lines if not ("==" in line and requirement_name(line) in (*former, *listed))]
+        pins = [f"{name}=={present[name].version}" for name in ours if name in listed]
+        guard(environment, [*lines, *pins], ours, changes)
+        call = f"    guarded={_guarded(environment, ours)!a},"
+        text = read_text(path)
+        if text:
+            changes.write(path, re.sub(r"(?m)^    guarded=.*$", lambda _: call, text))
 
 
 def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes) -> None:
@@ -40,7 +61,7 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
         "driver": real_libraries(compat) if compat else [],
         "libraries": [path for folder in libraries for path in real_libraries(folder)],
         "cv2_folder": target.opencv.folder if target.opencv else None,
-        "guarded": _guarded(target),
+        "guarded": _guarded(target.environment, target.own_versions()),
     }
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)

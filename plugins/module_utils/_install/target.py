@@ -47,6 +47,7 @@ class Target:
         self.environment = Environment(plan.place.path, plan.place.python.version)
         self.owned = bool(self.environment.state["owned"] or not plan.place.exists)
         self.has_other_torch = True
+        self._rebuilt: Dict[str, str] = {}
         self.opencv: Optional[OpenCV] = None
         self.defaults: Dict[str, List[str]] = {"requirements": [], "constraints": []}
         self._sees_jetpack = self.owned and plan.place.is_system_python
@@ -140,9 +141,17 @@ class Target:
         hashes = [library.sha256 for library in self.plan.pytorch.runtime.libraries]
         return [library_folder(self.environment, sha256) for sha256 in hashes if sha256]
 
+    def foresee_extensions(self) -> List[str]:
+        """For check mode, which compiles none and so cannot name their packages: those of today stay guarded."""
+        titles = [line.title for line in self.plan.builds if line.kind == "extension"]
+        present = self.environment.distributions()
+        names = self.environment.state.get("extensions", []) if titles else []
+        self._rebuilt = {name: str(present[name].version) for name in names if name in present}
+        return titles
+
     def own_versions(self) -> Dict[str, str]:
         """The pair and the extensions, which must never come from an index."""
-        versions = self.plan.pytorch.versions
+        versions = {**self._rebuilt, **self.plan.pytorch.versions}
         return {name: versions[name] for name in dict.fromkeys([*PAIR, *sorted(versions)]) if name in versions}
 
     def _constraints(self) -> List[str]:

@@ -24,11 +24,13 @@ from .._environment.restore_point import (
     Point,
     RestorePoint,
 )
+from .._environment.state import checked_state
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, is_whole, recorded_files, wheel_identity
 from .._model.places import FileRef
 from .._model.plan import Plan
 from .._system.staging import Staging
+from .files import guard_extensions_anew
 from .record import publish
 from .target import Target
 
@@ -197,6 +199,7 @@ def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional
                 RestorePoint(environment, LEAVING).discard()
         else:
             _restore_unless_it_breaks(place, point, plan.requirements, timeout)
+        guard_extensions_anew(environment, (checked_state(point["state"]) or {}).get("extensions", []), changes)
         publish(Environment(path, python), python, changes)
         with owner.acting():
             edited = [path for each in (place.read() or point)["packages"].values() for path in each.get("edited", [])]

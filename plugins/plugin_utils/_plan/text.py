@@ -23,7 +23,8 @@ def _warnings(planned: Planned) -> list[str]:
         lines.append("torch will not use this MAGMA: that takes a torch compiled for it. Set jetson_pytorch_build too.")
     for name in set(chosen.venv.packages) - {*PAIR, *plan.pytorch.versions}:
         is_listed = any(line.kind == "extension" for line in plan.builds)
-        if not is_listed and (planned.is_new_torch or chosen.pair.is_for_another_torch(name)):
+        is_stranded = planned.is_new_torch or chosen.pair.is_for_another_torch(name)
+        if is_stranded and not is_listed and chosen.venv.packages[name].intact:
             lines.append(
                 f"{name} was compiled for another torch. List it in jetson_pytorch_extensions, or uninstall it."
             )

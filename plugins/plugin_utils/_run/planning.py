@@ -14,7 +14,7 @@ from .._plan.board import volume_of
 from .._plan.choice import Chosen
 from .._plan.knowledge import Knowledge, require_jetson
 from .._plan.planner import Planned
-from .._plan.text import board_cells, told
+from .._plan.text import Told, board_cells, told
 from .board import Board
 from .fetching import Fetcher
 from .learning import plan_with_builds, with_hashes
@@ -28,8 +28,16 @@ def accept(board: Board, facts: Facts | None) -> None:
         require_jetson(facts)
 
 
+def _told(board: Board, planned: Planned) -> Told:
+    """A rollback does not carry the plan out."""
+    words = told(planned)
+    if board.playbook == "rollback":
+        return words._replace(notes=[], cautions=list(planned.chosen.knowledge.facts["warnings"]))
+    return words
+
+
 def show(board: Board, planned: Planned, *more_notes: str) -> None:
-    words, facts = told(planned), planned.chosen.knowledge.facts
+    words, facts = _told(board, planned), planned.chosen.knowledge.facts
     notes = [*words.notes, *words.cautions, *more_notes]
     board.report(cells=words.cells, notes=notes, record={"facts": facts}, builds=to_data(planned.plan.builds))
 
@@ -76,7 +84,7 @@ def _plan_for(board: Board, knowledge: Knowledge) -> Planning:
         knowledge = fetcher.chosen.knowledge
     planned = plan_with_builds(settings, knowledge, settings.store())
     show(board, planned)
-    for caution in told(planned).cautions:
+    for caution in _told(board, planned).cautions:
         board.warn(caution)
     planning = planning_of(board, planned, board.is_privileged)
     return replace(planning, refusal=unreadable or planning.refusal)

@@ -1,10 +1,12 @@
 """Puts back what the last upgrade replaced."""
 
 import shlex
+from collections.abc import Collection
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._environment.in_use import refuse_in_use
 from ...module_utils._environment.restore_point import PENDING
+from ...module_utils._formats.distributions import PAIR
 from ...module_utils._install import undo
 from ...module_utils._model.plan import Plan
 from ...module_utils._survey.model import Venv
@@ -15,10 +17,24 @@ from .board import Board
 from .upgrade import Upgrade
 
 
+def _refuse_stranded(venv: Venv, changing: Collection[str]) -> None:
+    """An extension that was compiled since may well import under the old torch, and then compute wrongly."""
+    ours = [name for name, found in venv.packages.items() if found.intact and name not in (*PAIR, *changing)]
+    stranded = [name for name in ours if venv.state["packages"][name].get("built_for") == venv.torch_identity]
+    if stranded and "torch" in changing:
+        command = shlex.join([f"{venv.path}/bin/python", "-m", "pip", "uninstall", *stranded])
+        raise Refusal(
+            f"Going back would leave {', '.join(stranded)}, which was compiled for the newer torch. Remove that and "
+            f"run again, and site.yml then compiles it for the older one: {command}"
+        )
+
+
 def _refuse_harm(board: Board, plan: Plan, venv: Venv, point: str) -> None:
     preview = board.change(undo.preview, plan, point)
     if not plan.options.replace_in_use:
         refuse_in_use(list(preview.after), venv.in_use)
+    if point != PENDING and venv.torch_identity:
+        _refuse_stranded(venv, preview.after)
     after = {name: each for name, each in {**preview.seen, **preview.after}.items() if each}
     holders = set(preview.own) & set(after) if point != PENDING else set()
     if found := conflicts(preview.seen, after, holders - set(preview.after), preview.markers):

@@ -264,6 +264,39 @@ def test_an_extension_is_guarded_and_a_new_one_that_no_longer_imports_is_undone(
 
 
 @pytest.mark.slow
+def test_going_back_strands_no_extension_and_takes_none_from_its_owner(builder, tmp_path, store):
+    board, source = builder("orin"), str(sample_source(tmp_path / "ops", "fast_ops"))
+    wheels = [pair_entry(tmp_path / version, "3.10", version) for version in ("2.3.0", "2.4.0")]
+    guard = f"cat {VENV}/jetson/constraints.txt"
+
+    def run_with(playbook, version, extensions, *arguments):
+        wishes = {"jetson_pytorch_version": version, "jetson_pytorch_extensions": extensions}
+        return play(playbook, {"board": reach(board, **store, jetson_pytorch_wheels=wheels, **wishes)}, *arguments)
+
+    run_with("site.yml", "2.3.0", []).succeeded()
+    run_with("site.yml", "2.4.0", []).succeeded()
+    run_with("site.yml", "2.4.0", [source]).succeeded()
+    refused = run_with("rollback.yml", "2.3.0", [source])
+    assert "would leave fast-ops, which was compiled for the newer torch" in refused.failures["board"]
+    assert "is replaced" not in refused.text
+    board.ssh(f"yes | {refused.failures['board'].rpartition(': ')[2]}")
+    assert "2.3.0" in run_with("rollback.yml", None, []).succeeded().text
+    run_with("site.yml", "2.3.0", [source]).succeeded()
+    assert evaluate(board, "fast_ops.built")["torch"] == "2.3.0"
+
+    assert "-fast-ops==" not in run_with("site.yml", "2.4.0", [source], "--check --diff").succeeded().text
+    run_with("site.yml", "2.4.0", [source]).succeeded()
+    run_with("site.yml", "2.4.0", []).succeeded()
+    own = make_wheel(tmp_path / "own", "fast_ops-2.0-py3-none-any.whl", {"fast_ops/__init__.py": ""})
+    board.write({f"/srv/{own.name}": own.read_bytes()})
+    board.ssh(f"{VENV}/bin/pip install /srv/{own.name}")
+    run_with("rollback.yml", None, []).succeeded()
+    assert "torch==2.3.0" in board.root(guard).stdout
+    assert "fast-ops" not in board.root(guard).stdout
+    assert board.ssh(f"{VENV}/bin/python -c 'import fast_ops, torch'").stderr == ""
+
+
+@pytest.mark.slow
 def test_a_torch_that_a_service_has_loaded_is_replaced_only_when_allowed(start, tmp_path):
     board = start("orin", "--cap-add", "SYS_PTRACE")  # As root on a real board has, to see into other users' programs.
     entries = [pair_entry(tmp_path / each, "3.10", each) for each in ("2.3.0", "2.4.0")]
