@@ -291,9 +291,9 @@ class RestorePoint:
         for key in ("packages", "kept", "installed"):
             state[key] = {name: each for name, each in now[key].items() if name not in names}
             state[key].update({name: each for name, each in old[key].items() if name in names})
-        staying = set(now.get("extensions", [])) - set(names)
-        state["extensions"] = sorted(staying | set(old.get("extensions", [])) & set(names))
         present = self.environment.distributions()
+        staying = [name for name in now.get("extensions", []) if name in present and name not in names]
+        state["extensions"] = sorted([*staying, *(name for name in old.get("extensions", []) if name in names)])
         standing = [
             line for line in now["requirements"] if line in old["requirements"] or requirement_name(line) in present
         ]
