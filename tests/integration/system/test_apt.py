@@ -140,7 +140,8 @@ def test_packages_from_a_bundle_keep_the_rules(board, tmp_path):
         name, version, _ = path.name.split("_")
         control = run("dpkg-deb", "--field", path).stdout + f"Size: {path.stat().st_size}\n"
         control += "Conflicts: libopencv-python\n" if name == "rival" else ""
-        packages.append({"package": f"{name}={version}", "sha256": sha256(path), "control": control})
+        file = {"sha256": sha256(path), "bytes": path.stat().st_size}
+        packages.append({"package": f"{name}={version}", "control": control, **file})
         store.add(path, sha256(path))
     store.write("apt", digest_of(platform), {"names": [], "optional": [], "packages": packages})
     board.root("rm -r /srv/extra")
