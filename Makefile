@@ -30,9 +30,10 @@ test-full: test
 	$(MAKE) scenario NAME=build
 	$(MAKE) scenario NAME=fleet
 	$(MAKE) scenario NAME=legacy
+	$(MAKE) scenario NAME=system
 	$(MAKE) scenario NAME=default CORE=core-2.16
 	$(MAKE) scenario NAME=default CORE=core-newest
-	simulator/install-host-tools chromium
+	simulator/install-host-tools chromium qemu-system-x86
 	pytest --numprocesses 2 --dist loadgroup -m slow tests/integration tests/steps
 	pytest tests/slow
 

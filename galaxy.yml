@@ -21,6 +21,7 @@ build_ignore:
   - build
   - collections
   - env
+  - field
   - group_vars
   - host_vars
   - inventories/simulated
@@ -28,8 +29,10 @@ build_ignore:
   - jetson-doctor
   - jetson-reports
   - jetsons
+  - lab
   - molecule
   - pyproject.toml
+  - requirements.txt
   - simulator
   - tests
   - tools

@@ -88,7 +88,7 @@ class Bench:
         (self.folder / "calls").write_text("")
         command, done = self.command(playbook, boards, *arguments), []
         taken = seconds(lambda: done.append(run(*command, input="", **self.place)))
-        return taken, len((self.folder / "calls").read_text()), "changed: [" in done[0].stdout
+        return taken, len((self.folder / "calls").read_text()), "changed=0 " not in done[0].stdout
 
     def install(self, boards):
         """Its seconds, and the bytes that came from the origin."""

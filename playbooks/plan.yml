@@ -14,3 +14,11 @@
 
     - name: Refuse a board that nothing fits
       edgeml.jetson._preflight: {stage: refuse}
+
+    - name: Look at Docker and the power modes
+      edgeml.jetson._preflight: {stage: vet}
+      when: lookup('edgeml.jetson._due', 'vetting')
+
+    - name: List the changes
+      check_mode: true
+      edgeml.jetson._foresee:

@@ -22,30 +22,33 @@
   vars_files: [vars/targets.yml]
   vars:
     __jetson_playbook: rollback
-  pre_tasks:
-    - name: Start the report
-      edgeml.jetson._open_report:
-      tags: [always]
-
-    - name: Stop once a board of an earlier batch has failed
-      ansible.builtin.meta: end_play
-      when: __jetson_has_failed_batch
-      tags: [always]
   roles: [all_defaults]
   tasks:
-    - name: Go back
-      ansible.builtin.import_role:
-        name: edgeml.jetson.pytorch
-        tasks_from: rollback
-      tags: [pytorch]
+    - name: Take the board back
+      block:
+        - name: Start the report
+          edgeml.jetson._open_report:
+          tags: [always]
 
-    - name: Check what came back
-      ansible.builtin.import_role:
-        name: edgeml.jetson.verify
-      when: lookup('edgeml.jetson._due', 'checks after going back')
-      tags: [verify]
-  post_tasks:
-    - name: Let other runs at the board
-      become: true
-      edgeml.jetson._release:
-      tags: [always]
+        # Ansible itself goes on unless a whole batch has failed.
+        - name: Stop once a board of an earlier batch has failed
+          ansible.builtin.meta: end_play
+          when: __jetson_has_failed_batch
+          tags: [always]
+
+        - name: Go back
+          ansible.builtin.import_role:
+            name: edgeml.jetson.pytorch
+            tasks_from: rollback
+          tags: [pytorch]
+
+        - name: Check what came back
+          ansible.builtin.import_role:
+            name: edgeml.jetson.verify
+          when: lookup('edgeml.jetson._due', 'checks after going back')
+          tags: [verify]
+      always:
+        - name: Let other runs at the board, and hand on its result
+          become: true
+          edgeml.jetson._close_report:
+          tags: [always]

@@ -6,10 +6,20 @@
   vars_files: [vars/targets.yml]
   vars:
     __jetson_playbook: verify
-  pre_tasks:
-    - name: Start the report
-      edgeml.jetson._open_report:
-      tags: [always]
-  roles:
-    - all_defaults
-    - {role: edgeml.jetson.verify, tags: [verify]}
+  roles: [all_defaults]
+  tasks:
+    - name: Check the board
+      block:
+        - name: Start the report
+          edgeml.jetson._open_report:
+          tags: [always]
+
+        - name: Run the checks
+          ansible.builtin.import_role:
+            name: edgeml.jetson.verify
+          tags: [verify]
+      always:
+        - name: Let other runs at the board, and hand on its result
+          become: true
+          edgeml.jetson._close_report:
+          tags: [always]

@@ -10,6 +10,8 @@ from simulator import PROJECT, podman
 from simulator.board import STATE, Board
 from simulator.downloads.interpreter import private_python
 from simulator.images import LABEL, LIMITS, image
+from simulator.models import MODELS
+from simulator.stand_ins.gpu_packages import LINES, offer_tensorrt, package_rows, widen_cv2
 from simulator.stand_ins.wheels import rehosted_entry
 
 HOSTS = yaml.safe_load((PROJECT / "inventories/simulated/hosts.yml").read_text())["jetsons"]["hosts"]
@@ -18,9 +20,10 @@ ORIGIN = Board("origin")
 ORIGIN_ADDRESS = "10.88.77.10"
 
 
-def start_origin(origin, address, folder):
-    """Serves stand-ins for the JetPack 5 and 6 defaults, and writes their entries to wheels.json."""
+def start_origin(origin, address, folder, lines=()):
+    """Serves stand-ins for the JetPack 5 and 6 defaults and those lines' GPU packages, listed in wheels.json."""
     entries = [rehosted_entry(version, folder / "origin", f"http://{address}") for version in ("2.1.0a0", "2.5.0a0")]
+    entries += [row for line in lines for row in package_rows(line, folder / "origin", f"http://{address}")]
     (folder / "wheels.json").write_text(json.dumps(entries))
     podman(
         *("run", "--detach", "--name", origin.container, "--label", LABEL, *LIMITS, "--ip", address),
@@ -29,12 +32,20 @@ def start_origin(origin, address, folder):
     )
 
 
+def start_board(board, model, *options):
+    """With what an application needs of JetPack."""
+    line = MODELS[model].l4t.partition(".")[0]
+    offer_tensorrt(board.start(model, *options), line)
+    widen_cv2(board)
+    return board
+
+
 def up():
     down()
-    start_origin(ORIGIN, ORIGIN_ADDRESS, FOLDER)
+    start_origin(ORIGIN, ORIGIN_ADDRESS, FOLDER, LINES)
     (FOLDER / "python.json").write_text(json.dumps(private_python()))
     for name, variables in HOSTS.items():
-        board = Board(name).start(name, "--ip", variables["ansible_host"])
+        board = start_board(Board(name), name, "--ip", variables["ansible_host"])
         (FOLDER / f"{name}.json").write_text(json.dumps(sorted(board.snapshot())))
 
 

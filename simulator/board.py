@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import subprocess
 import tempfile
 import time
 import uuid
@@ -52,9 +53,9 @@ class Remote:
 
     port = 22
 
-    def ssh(self, command, user="jetson", **options):
+    def ssh(self, command, user="jetson", stdin=subprocess.DEVNULL, **options):
         target = ("-i", KEY, "-p", self.port, f"{user}@{self.address}")
-        return run("ssh", "-n", "-oBatchMode=yes", *SSH_OPTIONS, *target, command, **options)
+        return run("ssh", "-oBatchMode=yes", *SSH_OPTIONS, *target, command, stdin=stdin, **options)
 
     def wait_for_ssh(self, seconds=180):
         deadline = time.monotonic() + seconds
@@ -108,7 +109,7 @@ class Board(Remote):
         return self._find()
 
     def remove(self):
-        podman("rm", "--force", "--ignore", "--time=0", self.container)
+        podman("rm", "--force", "--volumes", "--ignore", "--time=0", self.container)
         shutil.rmtree(STATE / self.name, ignore_errors=True)
 
     def root(self, script, **options):

@@ -17,7 +17,7 @@ MIB = 1 << 20
 STOCK_FSTAB = "# <file system> <mount point>\n/dev/root\t/\text4\tdefaults\t0 1\n"
 # The board may open block devices of these two kinds, but has no node for any that the test did not make.
 DISK_ACCESS = (
-    *("--cap-add", "SYS_ADMIN", "--cap-drop", "MKNOD", "--security-opt", "seccomp=unconfined"),
+    *("--cap-add", "SYS_ADMIN", "--security-opt", "seccomp=unconfined"),
     *("--device-cgroup-rule", "b 7:* rw", "--device-cgroup-rule", "b 259:* rw"),
 )
 
@@ -89,11 +89,13 @@ class DiskBoard(Board):
 
     def start(self, model, *options, saved_image=None):
         self.loops, self._lock, self._stop = [], threading.RLock(), threading.Event()
-        super().start(model, *DISK_ACCESS, *options, saved_image=saved_image)
+        # Docker makes nodes for its containers and its deleted files.
+        no_nodes = () if "MKNOD" in " ".join(map(str, options)) else ("--cap-drop", "MKNOD")
+        super().start(model, *DISK_ACCESS, *no_nodes, *options, saved_image=saved_image)
         self.files = Path(
             "/proc", podman("inspect", "--format", "{{.State.Pid}}", self.container).stdout.strip(), "root"
         )
-        if not saved_image:
+        if not (self.files / "srv/modules").exists():
             self._copy_modules()
         self.fstab = self.files / "etc/fstab"
         self.fstab.write_text(STOCK_FSTAB)

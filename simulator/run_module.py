@@ -13,6 +13,11 @@ import sys
 from pathlib import Path
 
 PLUGINS = "ansible_collections.edgeml.jetson.plugins"
+# Commands that change nothing, and that are repeated for as long as a service takes to answer.
+QUESTIONS = {"show", "info"}
+
+
+ONE_FOR_ALL = ("pyvenv.cfg", "RECORD", "state.json")
 
 
 def cut_at(count):
@@ -22,13 +27,15 @@ def cut_at(count):
 
     def remember(self, check_mode):
         start(self, check_mode)
-        self.made = made
+        made.append(self.made if not check_mode else [])
 
     def counted(action):
         def call(*arguments, **options):
             nonlocal count
-            # Of the thousands of files in a tree that is being removed, one stands for all.
-            count -= bool(made) and (options.get("dir_fd") is None or arguments[0] == "pyvenv.cfg")
+            # Of the thousands of files in a tree that is being removed, a few stand for all.
+            is_one_of_many = options.get("dir_fd") is not None and arguments[0] not in ONE_FOR_ALL
+            is_a_question = any(isinstance(each, list) and QUESTIONS.intersection(each) for each in arguments)
+            count -= any(made) and not (is_one_of_many or is_a_question)
             if count == 0:
                 os.kill(os.getpid(), signal.SIGKILL)
             return action(*arguments, **options)

@@ -1,4 +1,4 @@
-"""Writes what follows from the variables and the steps: plain roles, defaults, metadata and a part of site.yml."""
+"""Writes what follows from the variables and the steps: plain roles, defaults, metadata and parts of playbooks."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,12 +20,17 @@ SUMMARIES = {
     "verify": "Prove that PyTorch computes, and name the cause when it does not",
 }
 _GALAXY = {"author": "The edgeml.jetson maintainers", "license": "GPL-3.0-or-later", "min_ansible_version": "2.16"}
-_START, _END = "    # From the table of steps", "    # End of what is generated.\n"
+_START, _END = "        # From the table of steps", "        # End of what is generated.\n"
 _INCLUDE = """\
-    - name: {step.title}
-      ansible.builtin.include_role: {{name: edgeml.jetson.{step.name}, apply: {{tags: [{step.name}]}}}}
-      when: lookup('edgeml.jetson._due', 'steps')
-      tags: [{step.name}]
+        - name: {step.title}
+          ansible.builtin.include_role: {{name: edgeml.jetson.{step.name}, apply: {{tags: [{step.name}]}}}}
+          when: lookup('edgeml.jetson._due', 'steps')
+          tags: [{step.name}]
+"""
+_CHOICE = """\
+        - name: Choose {step.name}
+          edgeml.jetson._uninstall: {{step: {step.name}}}
+          tags: [{step.name}]
 """
 _TASKS = """\
 ---
@@ -68,10 +73,11 @@ def _option(declared: Declared) -> dict[str, Any]:
     return {"type": declared.variable.kind, **default, "description": declared.doc}
 
 
-def _site() -> str:
-    before, start, rest = (PROJECT / "playbooks/site.yml").read_text().partition(_START)
-    includes = "\n".join(_INCLUDE.format(step=step) for step in STEPS.values())
-    return f"{before}{start}{rest.splitlines()[0]}\n{includes}{_END}{rest.partition(_END)[2]}"
+def _with_steps(playbook: str, task: str) -> tuple[Path, str]:
+    path = PROJECT / "playbooks" / playbook
+    before, start, rest = path.read_text().partition(_START)
+    tasks = "\n".join(task.format(step=step) for step in STEPS.values())
+    return path, f"{before}{start}{rest.splitlines()[0]}\n{tasks}{_END}{rest.partition(_END)[2]}"
 
 
 def files() -> Iterator[tuple[Path, str]]:
@@ -89,4 +95,5 @@ def files() -> Iterator[tuple[Path, str]]:
     of_roles = _defaults([each for each in DECLARED if each not in declared_by("playbooks")])
     purpose = " With it, an inventory can refer to a default before its role is included, or without it."
     yield PROJECT / "playbooks/roles/all_defaults/defaults/main.yml", _yaml(of_roles, purpose)
-    yield PROJECT / "playbooks/site.yml", _site()
+    yield _with_steps("site.yml", _INCLUDE)
+    yield _with_steps("uninstall.yml", _CHOICE)

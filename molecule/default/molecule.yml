@@ -1,11 +1,13 @@
 ---
-# A JetPack 5 and a JetPack 6 board in one play, with the shipped defaults. CORE names an environment in build/venv.
+# A JetPack 5 and a JetPack 6 board in one play, with the shipped defaults and one requirements file.
+# CORE names an environment in build/venv.
 ansible:
   executor:
     backend: ansible-playbook
     args:
       ansible_playbook:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/simulated
+        - --extra-vars=jetson_pytorch_requirements=${MOLECULE_SCENARIO_DIRECTORY}/requirements.txt
         - --diff
   env:
     FLEET: simulator

@@ -9,4 +9,4 @@
         chdir: "{{ playbook_dir }}/../.."
       register: site
       changed_when: true
-      failed_when: site.rc == 0 or 'PLAY RECAP' not in site.stdout
+      failed_when: site.rc == 0 or 'To finish, run this again' not in site.stdout

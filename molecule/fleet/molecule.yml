@@ -1,5 +1,5 @@
 ---
-# Two JetPacks, a host that is switched off and a Raspberry Pi, in one play that is meant to exit non-zero.
+# Two JetPacks, a host that is switched off and a Raspberry Pi, in one play that is meant to exit non-zero. Then rollouts.
 ansible:
   env:
     FLEET: simulator.fleets.mixed_fleet

@@ -9,7 +9,7 @@ __jetson_targets: >-
        ansible_inventory_sources | default([]),
        jetson_hosts is undefined and 'jetsons' not in groups) }}
 __jetson_has_failed_batch: >-
-  {{ jetson_serial | default(0, true) | string != '0' and ansible_play_hosts | length < ansible_play_hosts_all | length }}
+  {{ jetson_serial | default(0, true) | string != '0' and lookup('edgeml.jetson._due', 'stop') }}
 
 # Discovery would otherwise find the environment's Python, once that is first on the PATH.
 ansible_interpreter_python_fallback: [/usr/bin/python3, python3]

@@ -2,14 +2,21 @@
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
+from ..module_utils._base.changes import Change
 from ..module_utils._base.errors import Refusal
+from ..module_utils._explain.board import Board as KnownBoard
 from ..module_utils._facts.detect import SYSTEM_PYTHON
+from ..module_utils._verdict.findings import Finding
 from ..plugin_utils._ansible import board_python
 from ..plugin_utils._ansible.action import BoardAction
 from ..plugin_utils._ansible.board_python import BoardPython, Bootstrapped
 from ..plugin_utils._ansible.carrier import put
-from ..plugin_utils._catalog import private_python
+from ..plugin_utils._catalog import private_python, values
+from ..plugin_utils._report.artifacts import artifact_of
+from ..plugin_utils._report.ssh_output import last_words
 
+_SKIP = "jetson_skip_unreachable"
+_OFF = {"board-does-not-answer", "board-name-unknown", "ssh-not-served", "ssh-connection-lost"}
 SPARE_KIB = 30 * 1024  # For bytecode, and so that no card is filled to the brim.
 
 
@@ -56,6 +63,8 @@ class ActionModule(BoardAction):
             raise Refusal(f"The private interpreter has no place: {told['unfit']}. Put one of them right.")
         if "made" in told:
             self.result["changed"] = True
+            if not (self.check_mode or self.playbook == "uninstall"):
+                self.announce(Change("bootstrap", f"give Ansible a private interpreter in {told['copy']}"))
             self.say(f"Gave Ansible a private interpreter in {told['copy']}")
         return told["copy"]
 
@@ -73,8 +82,23 @@ class ActionModule(BoardAction):
         # A copy that the login user can write to is not for root, so each later role looks at this again.
         return {"found": found, "is_settled": as_root}
 
-    def act(self) -> Bootstrapped:
-        found = self.board_python()
+    def _skip_if_off(self, error: AnsibleConnectionFailure) -> None:
+        """A board that turns the login down is not off, and neither is one that went silent after a change."""
+        check = Finding("connection", "failed", last_words(str(error))).explained(KnownBoard())
+        is_off = not _OFF.isdisjoint(cause["id"] for cause in check["causes"][:1]) and not self.record.changes
+        if not (is_off and self.playbook and values.flag(_SKIP, self.given(_SKIP) or False)):
+            raise error
+        self.record.is_off = True
+        self.record.examined = {"unreachable": True, "checks": [{**check, "status": "skipped"}]}
+        self.report(record=self.record.examined, is_off=True)
+        self.hand_to_awx({self.name: artifact_of(self.record.examined)})
+
+    def act(self) -> Bootstrapped | dict[str, bool]:
+        try:
+            found = self.board_python()
+        except AnsibleConnectionFailure as error:
+            self._skip_if_off(error)
+            return {"is_settled": False}
         if self._task.args.get("step") == "provide":
             return self._provide(found)
         if not (found["will_do"] or found["is_jetson"]):

@@ -17,7 +17,9 @@ class ActionModule(BoardAction):
                 Display().warning(problem_text(problem))
         checked = [name for name, record in self.records().items() if record.awaits_verdict]
         if [self.name] == checked[-1:]:
-            report = fleet_report({name: record.examined for name, record in self.records(of_whole_play=True).items()})
+            records = self.records(of_whole_play=True).items()
+            entries = {name: {**record.examined, "changes": record.changes} for name, record in records}
+            report = fleet_report(entries, check_mode=self.check_mode)
             Display().display(write_report(report, self.report_folder()))
 
     def act(self) -> dict[str, Any]:
@@ -27,4 +29,5 @@ class ActionModule(BoardAction):
         self.record.awaits_verdict = False
         failures = [problem for problem in problems([board]) if problem.status == "failed"]
         verdict = {"failed": True, "msg": "\n".join(map(problem_text, failures))} if failures else {}
-        return {**verdict, "jetson_report": {"is_recorded": True}}
+        self.report(is_recorded=True)
+        return verdict

@@ -21,6 +21,10 @@ options:
     description: Map entries of your own, which win over the shipped ones.
     type: list
     elements: dict
+  packages:
+    description: Requirement lines. The torch that is chosen then fits those on torch.
+    type: list
+    elements: str
 """
 
 EXAMPLES = r"""
@@ -34,6 +38,8 @@ _value:
     - A wheel has C(filename), C(urls), C(path), C(index) and C(sha256), which is null where none is published.
     - A build has C(tag). C(torchvision) is null for an entry of yours that has none.
     - The rest is C(cuda), C(cudnn), C(apt), C(libraries), C(constraints), C(reason) and C(notes).
+    - With I(packages), C(packages) has each GPU package among them, by the name as it was asked for. Each has
+      C(version) and C(source), which may also be C(jetpack).
   type: dict
 """
 
@@ -44,21 +50,45 @@ from ansible.errors import AnsibleFilterError
 
 from ..module_utils._base.errors import Refusal
 from ..module_utils._facts.detect import Facts
+from ..module_utils._model.gpu_packages import GPU_PACKAGES
 from ..plugin_utils._catalog import values
-from ..plugin_utils._catalog.entries import user_entries
-from ..plugin_utils._catalog.resolve import Board, choose, describe
+from ..plugin_utils._catalog.resolve import Board, Choice, describe, describe_wheel
+from ..plugin_utils._catalog.rows import OwnMap, own_map
+from ..plugin_utils._catalog.wishes import Torch, asked_for, choose_row, choose_torch
 from ..plugin_utils._plan.knowledge import require_jetson
+from ..plugin_utils._requirements import reading
+from ..plugin_utils._requirements.sorting import Sorted, sort_lines
 
 
-def resolve(facts: Any, version: Any = None, wheels: Any = None) -> dict[str, Any]:
+def _lines(packages: Any, board: Board) -> Sorted:
+    markers = {"python_version": board.python, "python_full_version": board.python, "platform_machine": board.machine}
+    markers |= {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
+    lines = sort_lines(reading.packages("packages", values.plain(packages)).lines, markers)
+    if lines.problems:
+        raise Refusal("\n".join(lines.problems))
+    return lines
+
+
+def _gpu_packages(lines: Sorted, choice: Choice, board: Board, own: OwnMap) -> dict[str, Any]:
+    found, torch = dict[str, Any](), Torch(choice.entry.torch.version, choice.entry.cuda)
+    for name, wishes in asked_for(lines.wishes).items():
+        row = choose_row(GPU_PACKAGES[name], wishes, board, torch, own.rows)
+        described = describe_wheel(row.wheel) if row.wheel else {"version": row.version, "source": row.kind}
+        found |= {wish.name: described for wish in wishes if wish in lines.wishes and not wish.is_constraint}
+    return found
+
+
+def resolve(facts: Any, version: Any = None, wheels: Any = None, packages: Any = None) -> dict[str, Any]:
     try:
         facts = values.plain(facts)
         if not isinstance(facts, Mapping):
             raise Refusal("resolve takes ansible_facts.jetson. Run edgeml.jetson.jetson_facts first.")
         require_jetson(cast(Facts, facts))
         board = Board.from_facts(facts)
-        wanted, own = values.version("version", values.plain(version)), user_entries("wheels", values.plain(wheels))
-        return describe(choose(board, wanted, own), board)
+        wanted, own = values.version("version", values.plain(version)), own_map("wheels", values.plain(wheels))
+        lines = _lines(packages, board)
+        choice = choose_torch(board, wanted, lines.wishes, own, None)
+        return {**describe(choice, board), "packages": _gpu_packages(lines, choice, board, own)}
     except Refusal as refusal:
         raise AnsibleFilterError(str(refusal)) from None
 

@@ -10,6 +10,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ._base.changes import Changes
 from ._base.errors import Refusal, unforeseen
 from ._base.names import readable
+from ._model.wire import to_data
 from ._process.turn import REQUEST_VARIABLE, in_turn
 
 
@@ -24,7 +25,10 @@ def _answer(work: Callable[[], Dict[str, Any]]) -> Dict[str, Any]:
         return {"failed": True, "msg": unforeseen(error), "exception": traceback.format_exc()}
 
 
-def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Mapping[str, object]]) -> None:
+def run_module(
+    module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], Mapping[str, object]], describes: bool = False
+) -> None:
+    """With describes, the changes are also returned as data."""
     os.umask(0o022)
     changes, request = Changes(module.check_mode), os.environ.pop(REQUEST_VARIABLE, None)
 
@@ -36,8 +40,9 @@ def run_module(module: AnsibleModule, work: Callable[[Dict[str, Any], Changes], 
         module.warn(readable(warning))
     if changes.made:
         result.update(changed=True, changes=[change.text for change in changes.made])
+        result.update({"described": to_data(changes.made)} if describes else {})
     if module._diff and changes.made:
-        result["diff"] = [change.diff() for change in changes.made]
+        result["diff"] = changes.diffs
     if result.get("failed"):
         module.fail_json(**readable(result))
     module.exit_json(**readable(result))

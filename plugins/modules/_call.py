@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # Ansible sends the files that it sees imported. These lead t
     from ..module_utils._builder import start, watch  # noqa: F401
     from ..module_utils._environment import index  # noqa: F401
     from ..module_utils._examination import examination  # noqa: F401
-    from ..module_utils._steps import table  # noqa: F401
+    from ..module_utils._steps import removal  # noqa: F401
     from ..module_utils._survey import board, export  # noqa: F401
 
 
@@ -35,7 +35,7 @@ def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:
 def main() -> None:
     """One module for all of them, because Ansible packs each anew in every run."""
     options = {"function": {"type": "str", "required": True}, "arguments": {"type": "dict", "required": True}}
-    run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work)
+    run_module(AnsibleModule(argument_spec=options, supports_check_mode=True), _work, describes=True)
 
 
 if __name__ == "__main__":

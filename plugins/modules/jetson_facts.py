@@ -14,6 +14,10 @@ options:
     description: The root of the system to read. For any other than C(/), only files are read and nothing is run.
     type: path
     default: /
+  soc:
+    description: The chip that an image is meant for, such as C(tegra234). A board that has another is refused.
+    type: str
+    version_added: 0.4.0
   fact_path:
     description: Ignored. Fact gathering passes it to every fact module.
     type: path
@@ -41,6 +45,7 @@ ansible_facts:
       type: dict
       sample:
         is_jetson: true
+        is_image: false
         model: NVIDIA Jetson Orin Nano Developer Kit
         module: Jetson Orin Nano 8GB
         soc: tegra234
@@ -53,6 +58,9 @@ ansible_facts:
         cudnn: "9.3.0"
         tensorrt: "10.3.0"
         python: {executable: /usr/bin/python3, version: "3.10.12"}
+        docker: {is_installed: true, package: docker.io, version: "28.2.2", is_running: true, has_toolkit: true,
+                 default_runtime: nvidia, data_root: /var/lib/docker, problem: null}
+        power: {mode: 25W, pending_mode: null, modes: [15W, 25W, MAXN_SUPER]}
         warnings: []
 """
 
@@ -63,9 +71,12 @@ from ..module_utils._module import run_module
 
 
 def main() -> None:
-    options = {"root": {"type": "path", "default": "/"}, "fact_path": {"type": "path"}}
+    options = {"root": {"type": "path", "default": "/"}, "soc": {"type": "str"}, "fact_path": {"type": "path"}}
     module = AnsibleModule(argument_spec=options, supports_check_mode=True)
-    run_module(module, lambda params, _: {"ansible_facts": {"jetson": detect(params["root"] or "/")}})
+    run_module(
+        module,
+        lambda params, _: {"ansible_facts": {"jetson": detect(params["root"] or "/", (params["soc"] or "").strip())}},
+    )
 
 
 if __name__ == "__main__":

@@ -29,13 +29,14 @@ THORS_TORCH = "torch-2.11.0-cp312-cp312-manylinux_2_28_aarch64.whl"
 
 
 def real_wheel(filename):
-    """A published wheel, from the package index. It is read, never run."""
+    """A published wheel, from the package index."""
     path = BUILD / "cuda/wheels" / filename
     if not path.exists():
-        project, version, python, abi, platform = filename.removesuffix(".whl").split("-")
+        project, version, *_, python, abi, platforms = filename.removesuffix(".whl").split("-")
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            tags = [f"--python-version={python[2:]}", f"--abi={abi}", f"--platform={platform}"]
+            release = "3.12" if python == "py3" else python[2:]
+            tags = [f"--python-version={release}", f"--abi={abi}", f"--platform={platforms.split('.')[0]}"]
             run(BUILD / "venv/tools/bin/pip", "download", "--no-deps", *tags, f"{project}=={version}", cwd=folder)
             Path(folder, filename).rename(path)
     return path

@@ -17,6 +17,7 @@ from simulator import BUILD, PROJECT, podman, run, write_tree
 from simulator.board import STATE, TRUST_STORE, Remote, public_key, write_firmware
 from simulator.images import LABEL, LIMITS, image
 from simulator.models import MODELS
+from simulator.stand_ins.system import RUNTIME, power_files
 from simulator.stand_ins.wheels import pair_entry
 
 FOLDER = STATE / "machine"
@@ -24,7 +25,7 @@ HOST = yaml.safe_load((PROJECT / "molecule/storage/inventory/hosts.yml").read_te
 ROOT_PARTUUID = "6a0e7d52-0c1f-4d7b-9a55-3f1e2b8c4d01"
 ROOT_MIB = 5120
 # Under emulation, the CPU mitigations make every system call several times slower.
-COMMAND_LINE = f"root=PARTUUID={ROOT_PARTUUID} rw rootwait console=ttyS0 quiet mitigations=off"
+COMMAND_LINE = f"root=PARTUUID={ROOT_PARTUUID} rw rootwait console=ttyS0 quiet mitigations=off apparmor=0"
 # As on an Orin that was flashed to its NVMe drive, shortened. Only APP is ever mounted.
 LAYOUT = f"""label: gpt
 start=2048,size={ROOT_MIB}MiB,name=APP,uuid={ROOT_PARTUUID}
@@ -35,7 +36,8 @@ size=64MiB,name=UDA
 # The kernel's package is only unpacked. It has NVMe and ext4 built in, so it needs no initramfs.
 INSTALL = """
 apt-get update -qq
-DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends udev kmod lvm2 mdadm
+DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends udev kmod lvm2 mdadm docker.io
+systemctl disable docker.service docker.socket containerd.service
 cd /tmp && apt-get download $(apt-cache depends linux-image-cloud-amd64 | sed -n 's/.*Depends: //p')
 dpkg-deb -x linux-image-*.deb kernel && mv kernel/boot/vmlinuz-* /vmlinuz && mv kernel/lib/modules /usr/lib/
 depmod $(ls /lib/modules) && rm -rf /tmp/* /var/lib/apt/lists/*_* /var/cache/apt/archives/*.deb
@@ -51,6 +53,8 @@ ExecStart=/bin/sh -c 'modprobe zram && echo 256M > /sys/block/zram0/disksize && 
 WantedBy=multi-user.target
 """  # noqa: E501
 FILES = {
+    **power_files(),
+    "/usr/bin/nvidia-container-runtime": RUNTIME,
     "/etc/fstab": "/dev/root / ext4 defaults 0 1\n/srv/firmware /sys/firmware none bind 0 0\n",
     "/etc/systemd/network/wired.network": "[Match]\nName=e*\n[Network]\nAddress=10.0.2.15/24\nGateway=10.0.2.2\n",
     "/etc/systemd/system/nvzramconfig.service": ZRAM,

@@ -81,7 +81,7 @@ def make_wheel(folder, filename, files=None, requires=(), version=None, tag=None
     path.parent.mkdir(parents=True, exist_ok=True)
     record = f"{info}/RECORD,,\n"
     with zipfile.ZipFile(path, "w") as wheel:
-        for member, content in contents.items():
+        for member, content in ((member, each) for member, each in contents.items() if each is not None):
             data = content.encode() if isinstance(content, str) else content
             wheel.writestr(zipfile.ZipInfo(member), data, zipfile.ZIP_DEFLATED, 1)
             digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
@@ -100,6 +100,19 @@ def torch_wheel(
         **({"torch/lib/libtorch_cuda.so": _library_for(filename, archs)} if cuda else {}),
     }
     return make_wheel(folder, filename, {**contents, **(files or {})}, requires, **options)
+
+
+def more_of_torch(needs=()):
+    """Files for torch_wheel, with what ultralytics touches as it is imported."""
+    names = "jit, save, set_printoptions = types.SimpleNamespace(TracerWarning=Warning), None, dict"
+    return {
+        "torch/__init__.py": TORCH.format(needs=list(needs)) + names,
+        "torch/distributed.py": "is_available = bool",
+        "torch/nn/__init__.py": "Module = object",
+        "torch/nn/functional.py": "",
+        "torch/nn/utils/fusion.py": "fuse_conv_bn_weights = None",
+        "torch/utils/_pytree.py": "tree_flatten = None",
+    }
 
 
 def torchvision_wheel(folder, filename, torch="torch", cuda=True, archs=JETSON_ARCHS):
@@ -156,7 +169,8 @@ def rehosted_entry(torch_version, folder, host, keep_hashes=False):
 
     needs = NEEDS[entry["cuda"]] + [soname(Path(file["urls"][0]).name) for file in entry.get("libraries", [])]
     version = entry["torch"].get("version")
-    rehost(entry["torch"], lambda *place: torch_wheel(*place, entry["cuda"], needs, version=version))
+    files = more_of_torch(needs)
+    rehost(entry["torch"], lambda *place: torch_wheel(*place, entry["cuda"], needs, files, version=version))
     # The worst case: a torchvision that pins the release which NVIDIA's torch is only a snapshot of.
     pin = f"torch (=={torch_version.removesuffix('a0')})"
     rehost(entry["torchvision"], lambda *place: torchvision_wheel(*place, torch=pin))

@@ -6,7 +6,14 @@ from simulator import plays
 from simulator.board import Board
 from simulator.loops import DiskBoard
 
-WITH_DISKS = ("test_storage_advice", "test_storage_roles", "test_swap", "test_users_drive", "test_volume")
+WITH_DISKS = (
+    "test_storage_advice",
+    "test_storage_roles",
+    "test_swap",
+    "test_users_drive",
+    "test_volume",
+    "test_uninstall",
+)
 # An installed collection and AWX have no ansible.cfg of ours, so modules reach the board as files.
 WITHOUT_PIPELINING = ("test_apt", "test_archive", "test_nano", "test_plan", "test_poor_link")
 

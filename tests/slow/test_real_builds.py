@@ -1,4 +1,4 @@
-"""The real torchvision source and a real CUDAExtension, compiled against a real torch through site.yml."""
+"""The real torchvision, torchaudio and a CUDAExtension, compiled against a real torch through site.yml."""
 
 import json
 
@@ -9,6 +9,7 @@ from simulator.downloads.conda import installed
 from simulator.downloads.debian_sources import source_archive
 from simulator.plays import VENV, play, reach
 from simulator.stand_ins.wheels import shipped_entry
+from tests.support.audio import TRANSDUCER_LOSS
 
 LIBRARIES = ["cuda-cudart-dev", "libcublas-dev", "libcusparse-dev", "libcusolver-dev"]
 EXTENSION = {
@@ -125,4 +126,31 @@ def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the
         assert "Compiling torchvision v0.14.1" in outcome.text
         assert {"nms_cpu", "mobilenet_cpu", "image_decoding"} <= passed_checks(tmp_path / "report")
         assert gpu_code(board, "torchvision") == {"torchvision": ["sm_72"]}
+        assert play("site.yml", hosts).succeeded().changes == []
+
+
+def test_torchaudio_is_compiled_for_the_boards_torch(tmp_path):
+    """It loads only beside a torch of its own CUDA release, so the toolkit is that of this torch."""
+    parts = [*LIBRARIES, "cuda-nvrtc-dev", "cuda-nvtx-dev", "libcurand-dev", "libcufft-dev"]
+    cuda = installed("cuda/full-12.4", ["cuda-nvcc 12.4.*", "cuda-version 12.4.*", *parts])
+    entry = {
+        "torch": {"filename": "torch-2.6.0-cp310-cp310-manylinux1_x86_64.whl", "index": True},
+        "torchvision": {"filename": "torchvision-0.21.0-cp310-cp310-manylinux1_x86_64.whl", "index": True},
+        "torchaudio": {"version": "2.6.0", "path": str(source_archive("pytorch-audio", "trixie"))},
+    }
+    variables = {
+        "jetson_cache_dir": str(store_without_builds()),
+        "jetson_report_dir": str(tmp_path / "report"),
+        "jetson_pytorch_wheels": [entry],
+        "jetson_pytorch_packages": ["torchaudio"],
+        "jetson_verify_command": TRANSDUCER_LOSS,
+    }
+    with Board() as board:
+        start_builder(board, "orin", cuda=cuda)
+        board.root(f"ln -sfn {MOUNT}/targets/x86_64-linux/lib /usr/local/cuda-12.6/lib64")
+        hosts = {"orin": reach(board, **variables)}
+        play("site.yml", hosts).succeeded()
+
+        assert {"cuda_build_torchaudio", "command"} <= passed_checks(tmp_path / "report")
+        assert gpu_code(board, "torchaudio") == {"torchaudio": ["sm_87"]}
         assert play("site.yml", hosts).succeeded().changes == []

@@ -33,7 +33,7 @@ def test_three_boards(opened):
     assert page.locator(".board > summary > :first-child").all_inner_texts() == ["rover-001", "rover-002", "rover-000"]
     assert "Fix." in page.locator(".problem").first.inner_text()
     assert not page.get_by_role("row", name="nms_gpu failed").is_visible()
-    page.get_by_role("link", name="rover-001").click()
+    page.get_by_role("link", name="rover-001").first.click()
     assert page.get_by_role("row", name="nms_gpu failed").is_visible()
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -48,5 +48,16 @@ def test_three_hundred_boards(opened):
     assert visible.count() == 63
     page.get_by_label("Filter the boards").fill("UNREACHABLE rover")
     assert (visible.count(), page.get_by_role("status").inner_text()) == (1, "1 of 300 shown")
-    page.get_by_role("link", name="rover-291").click()
+    page.get_by_role("link", name="rover-291").first.click()
     assert page.locator(".board[open] > summary").inner_text().startswith("rover-291")
+
+
+@pytest.mark.parametrize("size", [3, 300])
+def test_the_changes_and_the_packages_are_there_and_the_columns_fit(opened, size):
+    page = opened(size)
+    page.set_viewport_size({"width": 1280, "height": 900})
+    assert "change torch from 2.3.0 to 2.5.0a0" in page.locator(".list").first.inner_text()
+    page.locator(".board > summary").last.click()
+    page.locator(".environment > summary").last.click()
+    assert page.locator(".environment li:visible").count() == 61
+    assert page.evaluate("[...document.querySelectorAll('html, .fleet')].every((e) => e.scrollWidth <= e.clientWidth)")

@@ -14,9 +14,12 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.preflight impor
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.steps import run_step
 
 from simulator import podman, write_tree
+from simulator.dockers import start_with_docker
 from simulator.loops import DiskBoard
-from tests.support.direct_board import CutOff, DirectBoard
+from simulator.stand_ins.system import add_firmware_tables, add_power_tools
+from tests.support.direct_board import CutOff, DirectBoard, uninstall
 from tests.support.installed import entries_in, offer
+from tests.support.services import add_drive
 
 WITH_DISKS = ("nvme", "swap")  # They share a worker, since every container sees all of the kernel's swap.
 pytestmark = pytest.mark.parametrize(
@@ -24,9 +27,10 @@ pytestmark = pytest.mark.parametrize(
     [pytest.param(name, marks=pytest.mark.xdist_group("disks" if name in WITH_DISKS else "steps")) for name in STEPS],
 )
 QUICK_KILLS = 3
-# With their owners and modes. The rest of the disk has logs, clocks and the like.
+# With their owners and modes, and the swap files in use that this board has. The rest has logs and the like.
 FILES = r"""
-cat /etc/fstab; grep /mnt /proc/mounts /proc/swaps | cut -d' ' -f1-3; id jetson
+cat /etc/fstab; grep /mnt /proc/mounts | cut -d' ' -f1-3; id jetson
+ls -d $(cut -d' ' -f1 /proc/swaps | grep /mnt) /
 find /etc /opt/jetson /usr/local /var/lib/*jetson* /mnt -name __pycache__ -prune -o -printf '%p %m %u %l\n'
 """
 
@@ -55,15 +59,36 @@ def _compiled_magma(machine, variables):
     return wishes
 
 
+def _docker_on_a_drive(machine, _):
+    add_drive(machine)
+    return {"jetson_docker_enabled": True}
+
+
+def _jtop(machine, _):
+    add_firmware_tables(machine)
+    return {"jetson_jtop_enabled": True}
+
+
+def _power(machine, _):
+    add_power_tools(machine)
+    return {
+        "jetson_power_mode": "max",
+        "jetson_power_clocks": True,
+        "jetson_power_fan": "cool",
+        "jetson_power_desktop": False,
+    }
+
+
 # For the steps that do nothing unasked.
 WISHES = {"nvme": _drive, "swap": _swap_file, "magma": _compiled_magma}
+WISHES |= {"docker": _docker_on_a_drive, "jtop": _jtop, "power": _power}
 
 
 def run(machine, variables, step, **options):
     """Preflight and one step, as its role has them."""
     board = DirectBoard(machine, playbook=None, **variables, **options)
     ensure_plan(board)
-    for stage in STAGES.values():
+    for stage in [] if STEPS[step].vet else STAGES.values():
         stage(board)
     run_step(board, step)
     return board
@@ -98,7 +123,7 @@ def fresh_board(_saved, step):
     @contextlib.contextmanager
     def start():
         with DiskBoard() as machine:
-            machine.start("orin", saved_image=image)
+            start_with_docker(machine) if step == "docker" else machine.start("orin", saved_image=image)
             yield machine, {**variables, **(WISHES[step](machine, variables) if step in WISHES else {})}
 
     return start
@@ -112,15 +137,34 @@ def files_of(machine):
     return without_devices(machine.root(FILES, check=False).stdout.splitlines())
 
 
-def test_the_prediction_is_the_change_and_a_second_run_is_empty(fresh_board, step):
+def unexplained(lines, left):
+    """The ledger goes only with the last step, and the group tools keep a copy of what they replace."""
+    paths = [*left, "/var/lib/edgeml-jetson", "/etc/group-", "/etc/gshadow-"]
+
+    def is_about(word, path):
+        return f"{path}/".startswith(f"{word}/") or word.startswith(f"{path}/")
+
+    return {line for line in lines if not any(is_about(word, path) for word in line.split() for path in paths)}
+
+
+def points_to_kill_at(count, kills):
+    assert count
+    return (
+        sorted({1 + (count - 1) * part // (kills + 1) for part in range(1, kills + 1)})
+        if kills
+        else range(1, count + 1)
+    )
+
+
+def test_the_prediction_is_the_change_a_second_run_is_empty_and_it_can_be_taken_back(fresh_board, step):
     with fresh_board() as (machine, variables):
         before = files_of(machine)
-        predicted = run(machine, variables, step, check_mode=True).changes
+        predicted = run(machine, variables, step, check_mode=True).listed
         assert files_of(machine) == before
 
-        made = run(machine, variables, step).changes
+        made = run(machine, variables, step).listed
         assert made
-        assert set(predicted) == set(made)
+        assert predicted == made
         after = files_of(machine)
         assert after != before
 
@@ -128,17 +172,37 @@ def test_the_prediction_is_the_change_and_a_second_run_is_empty(fresh_board, ste
         assert run(machine, variables, step).changes == []
         assert files_of(machine) == after
 
+        foreseen = uninstall(machine, step, check_mode=True, **variables)
+        assert files_of(machine) == after
+        removed = uninstall(machine, step, **variables)
+        assert (foreseen.listed, foreseen.left) == (removed.listed, removed.left)
+        assert unexplained(before ^ files_of(machine), removed.left) == set()
+        assert uninstall(machine, step, **variables).changes == []
+
 
 @pytest.mark.parametrize("kills", [QUICK_KILLS, pytest.param(None, marks=pytest.mark.slow, id="all")])
 def test_one_run_mends_a_kill_at_any_point(fresh_board, step, kills):
     with fresh_board() as (machine, variables):
         count, whole = run(machine, variables, step).things_done, files_of(machine)
-    assert count
-    spread = sorted({1 + (count - 1) * part // (kills + 1) for part in range(1, kills + 1)}) if kills else None
-    for point in spread or range(1, count + 1):
+    for point in points_to_kill_at(count, kills):
         with fresh_board() as (machine, variables):
             with pytest.raises(CutOff):
                 run(machine, variables, step, cut_at=point)
             run(machine, variables, step)
             assert files_of(machine) == whole, f"killed at {point} of {count}"
             assert run(machine, variables, step).changes == [], f"killed at {point} of {count}"
+
+
+@pytest.mark.parametrize("kills", [1, pytest.param(None, marks=pytest.mark.slow, id="all")])
+def test_a_removal_that_was_killed_is_finished_by_the_next(fresh_board, step, kills):
+    """On one board, so the step must also come back after each removal."""
+    with fresh_board() as (machine, variables):
+        run(machine, variables, step)
+        count, whole = uninstall(machine, step, **variables).things_done, files_of(machine)
+        for point in points_to_kill_at(count, kills) if step != "nvme" else []:  # The drive stays as it is.
+            run(machine, variables, step)
+            with pytest.raises(CutOff):
+                uninstall(machine, step, cut_at=point, **variables)
+            uninstall(machine, step, **variables)
+            assert files_of(machine) == whole, f"killed at {point} of {count}"
+        assert uninstall(machine, step, **variables).changes == []

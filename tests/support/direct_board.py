@@ -3,9 +3,18 @@
 import contextlib
 import shutil
 
+from ansible_collections.edgeml.jetson.plugins.module_utils._base.changes import Change
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.module_utils._model.calls import worded
 from ansible_collections.edgeml.jetson.plugins.module_utils._model.wire import from_data
+from ansible_collections.edgeml.jetson.plugins.module_utils._steps.table import STEPS
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.changes import reviewed
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.due import DUE, Asker
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.planning import ensure_plan
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.preflight import STAGES
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.steps import run_step
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._upkeep.foresight import find_drift
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._upkeep.uninstall import take_off
 
 from tests.support.fake_board import FakeBoard
 
@@ -19,7 +28,16 @@ class DirectBoard(FakeBoard):
 
     def __init__(self, machine, cut_at=0, **options):
         super().__init__(**options)
-        self.machine, self.cut_at, self.changes, self.things_done = machine, cut_at, [], 0
+        self.machine, self.cut_at, self.things_done, self.diffs = machine, cut_at, 0, []
+
+    @property
+    def changes(self):
+        return [change.text for change in self.record.changes]
+
+    @property
+    def listed(self):
+        """As a run's closing lines have them."""
+        return {change.text for change in reviewed(self.record.changes)}
 
     def look(self, function, *values, **named):
         cut_at = max(self.cut_at - self.things_done, 0) or -1
@@ -27,7 +45,8 @@ class DirectBoard(FakeBoard):
         if result is None:
             raise CutOff
         self.things_done += int((self.machine.files / "run/things-done").read_text())
-        self.changes += result.get("changes", [])
+        self.record.changes += [Change(**each) for each in result.get("described", [])]
+        self.diffs += result.get("diff", [])
         self.has_changed = bool(self.changes)
         if result.get("failed"):
             raise Refusal(result["msg"])
@@ -37,10 +56,10 @@ class DirectBoard(FakeBoard):
 
     @contextlib.contextmanager
     def simulating(self):
-        before = self.check_mode, self.changes
-        self.check_mode, self.changes = True, []
+        check_mode, count, self.check_mode = self.check_mode, len(self.changes), True
         yield
-        self.check_mode, self.changes = before
+        self.check_mode = check_mode
+        del self.record.changes[count:]
 
     def _inside(self, remote):
         return self.machine.files / remote.lstrip("/")
@@ -56,8 +75,40 @@ class DirectBoard(FakeBoard):
         self._inside(f"/var/tmp/{name}").write_text(text)
         return f"/var/tmp/{name}"
 
-    def fetch(self, remote, local):
+    def fetch(self, remote, local, size=None):
         shutil.copyfile(self._inside(remote), local)
 
     def login(self):
         return "jetson"
+
+
+def preflight(machine, **options):
+    """As its role has the stages."""
+    board = DirectBoard(machine, **options)
+    ensure_plan(board)
+    for name, stage in STAGES.items():
+        if DUE["recovery" if name == "recover" else "clearance"](Asker(board.name, board.record, board.check_mode)):
+            stage(board)
+    return board
+
+
+def site(machine, **options):
+    """Without the checks, and with nothing to compile."""
+    board = preflight(machine, **options)
+    for name in [] if board.record.current.is_settled else STEPS:
+        run_step(board, name)
+    return board
+
+
+def drift(machine, **variables):
+    board = preflight(machine, playbook="drift", check_mode=True, **variables)
+    find_drift(board)
+    return board
+
+
+def uninstall(machine, *steps, **options):
+    board = DirectBoard(machine, playbook="uninstall", **options)
+    board.record.removals = list(steps or STEPS)
+    take_off(board)
+    board.left = {each["what"]: each["why"] for each in board.record.examined["left"]}
+    return board

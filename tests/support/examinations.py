@@ -4,6 +4,7 @@ import copy
 
 from ansible_collections.edgeml.jetson.plugins.module_utils._checks.table import CHECKS
 from ansible_collections.edgeml.jetson.plugins.module_utils._explain.board import Board
+from ansible_collections.edgeml.jetson.plugins.module_utils._install.listing import package_change
 from ansible_collections.edgeml.jetson.plugins.module_utils._verdict.findings import Finding
 from ansible_collections.edgeml.jetson.plugins.module_utils._verdict.verdict import Examination
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.fleet import fleet_report
@@ -14,6 +15,7 @@ HEALTHY = {
     "facts": {
         **{"module": "Jetson Orin Nano 8GB", "soc": "tegra234", "l4t": "36.4.3", "jetpack": "6.2", "memory_mb": 7620},
         "is_jetson": True,
+        "power": {"mode": "25W", "pending_mode": None, "modes": ["15W", "25W"]},
         "gpu": {"arch": "sm_87", "compute_capability": "8.7"},
         "cuda": {"version": "12.6", "home": "/usr/local/cuda-12.6", "nvcc": True, "toolkits": ["12.6"]},
     },
@@ -32,7 +34,7 @@ HEALTHY = {
             "checks": {name: {"status": "passed", "reason": None} for name in CHECKS if "after" not in name},
         },
         "board": {
-            **{"nvcc": "/nvcc", "gpu_nodes": {"/dev/nvmap": True}, "free_bytes": {"/": 9 * 10**9}, "power_mode": "25W"},
+            **{"nvcc": "/nvcc", "gpu_nodes": {"/dev/nvmap": True}, "free_bytes": {"/": 9 * 10**9}},
             **{"disk_swap_bytes": 1 << 31, "zram_bytes": 1 << 32, "l4t_packages": {"nvidia-l4t-core": "36.4.3-2025"}},
         },
     },
@@ -62,11 +64,15 @@ def sample_fleet(size):
         1: record({"found.computed.checks.nms_gpu": nms, "found.computed.torch.magma": "absent"}),
         2: record({"found.board.disk_swap_bytes": 0}),
     }
-    records = {f"rover-{number:03}": kinds.get(number % 10) or record() for number in range(size)}
+    packages = {"torch": "2.5.0a0+872d972e41.nv24.08", **{f"package-{number}": "1.0" for number in range(60)}}
+    upgrade = package_change("torch", packages["torch"], "2.3.0", "/opt/jetson/pytorch")
+    environment = {"path": "/opt/jetson/pytorch", "python": "3.10.12", "is_managed": True, "packages": packages}
+    done = {"changes": [upgrade], "environments": [environment]}
+    records = {f"rover-{number:03}": {**(kinds.get(number % 10) or record()), **done} for number in range(size)}
     if size > 10:
         unreachable = Finding("connection", "failed", "ssh: connect to host rover-007 port 22: No route to host")
         records["rover-007"] = {"unreachable": True, "checks": [unreachable.explained(Board())]}
         records["rover-008"] = {}
         hostile = {"status": "failed", "reason": HOSTILE}
         records["rover-009"] = record({"facts.module": HOSTILE, "found.computed.checks.matmul_cpu": hostile})
-    return fleet_report(records)
+    return fleet_report(records, "site")

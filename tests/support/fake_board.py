@@ -19,6 +19,8 @@ def over_the_wire(kind, value):
 
 
 class FakeBoard:
+    is_the_controller = False
+
     def __init__(self, knowledge=None, name="board", playbook="site", check_mode=False, **variables):
         self.name, self.playbook, self.check_mode, self.knowledge = (
             name,
@@ -63,6 +65,16 @@ class FakeBoard:
 
     def login(self):
         return "u"
+
+    def filling(self, name, room, total):
+        return contextlib.nullcontext()
+
+    def once(self, key, work):
+        return work()
+
+    def announce(self, change):
+        self.record.changes.append(change)
+        self.has_changed = True
 
     def say(self, text):
         self.said.append(text)

@@ -125,7 +125,7 @@ def _saved_board(tmp_path_factory):
 @pytest.fixture
 def another_owner(_saved_board, start, tmp_path):
     image, entries = _saved_board
-    return lambda: Owner(start("orin", saved_image=image), entries, tmp_path)
+    return lambda *options: Owner(start("orin", *options, saved_image=image), entries, tmp_path)
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ BOTH = ["torch", "torchvision"]
 def facts_of(l4t="36.4.3", toolkits=("12.6",), cudnn="9.3.0", source="soc", soc="tegra234", python="3.10.12"):
     return {
         **{"l4t": l4t, "soc": soc, "machine": "aarch64", "module": "m", "jetpack": "j", "warnings": [], "cudnn": cudnn},
-        **{"tensorrt": None, "memory_mb": 7620},
+        **{"tensorrt": None, "is_image": False, "memory_mb": 7620},
         "gpu": {"compute_capability": "8.7", "source": source},
         "cuda": {"version": max(toolkits, default=None), "toolkits": list(toolkits)},
         "python": {"version": python},
@@ -60,10 +60,12 @@ def knowledge_of(present=(), facts=None, owner="u", in_use=None):
         torch_identity=DEFAULT["torch"]["sha256"] if present.get("torch") == "ours" else "x",
         torch_cuda="12.6",
         **{"pip": [], "libraries": [], "restore_points": {}, "needs_repair": False, "in_use": in_use or {}},
+        **{"sees_system": True, "gpu_versions": {}, "leading_to_gpu": {}},
     )
     version, room = facts["python"]["version"], Room(1, "/", "ext4", 10**11)
     survey = Survey(
         **{"user": "u", "data_dir": "/d", "staging": "/d/s", "staged_bytes": 0, "is_ubuntu_20_04": False},
+        system_has_venv=True,
         python=Python("p", "p", version, "2.35", has_venv=True, has_headers=False, lacks_distutils=False),
         markers={"python_version": version.rpartition(".")[0], "platform_machine": "aarch64"},
         venv=venv,
@@ -71,8 +73,10 @@ def knowledge_of(present=(), facts=None, owner="u", in_use=None):
         tools=Tools("11.4.0", None, has_make=True, cores=6),
         builds={},
         magmas=[],
-        room=dict.fromkeys(("staging", "storage", "builds", "apt_cache", "system"), room),
+        room=dict.fromkeys(("staging", "storage", "builds", "docker", "apt_cache", "system"), room),
         storage=Drives(None, None, [], "/d/swapfile", None),
+        system_versions={"numpy": "1.21.5", "cv2": "4.8.0"},
+        unknown_units=[],
     )
     return Knowledge(facts, "u", survey)
 

@@ -57,7 +57,8 @@ def test_the_module_that_carries_out_calls_is_sent_with_every_file_that_the_driv
     while new:
         sent |= new
         new = {file for path in new for file in board_files(path)} - sent
-    used = {file for path in PLUGINS.glob("plugin_utils/_run/*.py") for file in board_files(path)}
+    drivers = [*PLUGINS.glob("plugin_utils/_run/*.py"), *PLUGINS.glob("plugin_utils/_upkeep/*.py")]
+    used = {file for path in drivers for file in board_files(path)}
     used = {file for file in used if file.parent.name not in ("_explain", "_verdict")}  # The drivers run these.
     assert len(used) > 20
     assert used <= sent

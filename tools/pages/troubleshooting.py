@@ -17,8 +17,8 @@ INTRODUCTION = """\
 
 Search this page for a few words of your error, or give all of it to [`jetson-doctor explain`](doctor.md#explain) or
 [the filter](#the-filter-explain).
-The causes and fixes are drawn from owners' public reports and from how the software works. None has been tried on a
-Jetson by this project.
+The causes and fixes are drawn from owners' public reports and from how the software works.
+[Few have been tried](tested.md).
 
 ## The core failures
 

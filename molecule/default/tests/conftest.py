@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass
 
 import pytest
@@ -50,11 +51,16 @@ def board(expected):
     return Board(expected.name)
 
 
+@pytest.fixture(scope="session")
+def requirements():
+    return {"jetson_pytorch_requirements": str(PROJECT / "molecule/default/requirements.txt")}
+
+
 @pytest.fixture
-def rerun(expected):
+def rerun(expected, requirements):
     def site(*arguments):
         command = ("ansible-playbook", "site.yml", "-i", "inventories/simulated", "--limit", expected.name, *arguments)
-        done = run(*command, cwd=PROJECT, input="")
+        done = run(*command, "-e", json.dumps(requirements), cwd=PROJECT, input="")
         return " ".join((done.stdout + done.stderr).split())
 
     return site

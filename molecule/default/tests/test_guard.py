@@ -2,7 +2,7 @@ import pytest
 
 from simulator import BUILD, podman
 from simulator.plays import VENV
-from simulator.stand_ins.wheels import make_wheel, torch_wheel
+from simulator.stand_ins.wheels import make_wheel, more_of_torch, torch_wheel
 
 PAIR = "python -c 'import torch, torchvision; print(torch.__version__, torch.version.cuda)'"
 UV = "env SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt /tmp/uv pip install --no-index --find-links /tmp/index"
@@ -33,7 +33,7 @@ def swap_in(board, offer, expected, tmp_path):
 
 
 def test_ultralytics_leaves_torch_and_cv2(jetson, expected):
-    jetson.check_output("pip install --no-compile ultralytics")
+    jetson.check_output("pip install --no-compile --upgrade --upgrade-strategy eager ultralytics")
 
     assert jetson.check_output(PAIR) == f"{expected.torch} {expected.cuda}"
     program = "import cv2, numpy; print(cv2.__version__, cv2.__file__, numpy.__version__)"
@@ -85,7 +85,7 @@ def test_a_cpu_build_of_the_same_version_is_repaired(jetson, expected, swap_in, 
 
 
 def test_a_working_cuda_build_is_kept_until_a_version_is_asked_for(jetson, expected, swap_in, rerun):
-    swap_in(expected.cuda, files={"torch/newcomer.py": ""})
+    swap_in(expected.cuda, files={**more_of_torch(), "torch/newcomer.py": ""})
 
     assert "torch was swapped for another build" in rerun()
     assert jetson.run("python -c 'import torch.newcomer'").succeeded

@@ -26,7 +26,7 @@ def tidy(wish: AptWish, changes: Changes) -> None:
 
 
 def converge_apt(changes: Changes, wish: AptWish) -> AptResult:
-    result = result_of(ensure_packages(wish.names, wish.optional, wish.lock_timeout, changes))
+    result = result_of(ensure_packages(wish, changes))
     tidy(wish, changes)
     return result
 
@@ -34,6 +34,6 @@ def converge_apt(changes: Changes, wish: AptWish) -> AptResult:
 def try_simulating(wish: AptWish) -> Optional[AptResult]:
     """Without waiting for a lock. None leaves it to the simulation that waits, and that gives its reason."""
     try:
-        return result_of(ensure_packages(wish.names, wish.optional, 0, Changes(check_mode=True)))
+        return result_of(ensure_packages(wish._replace(lock_timeout=0), Changes(check_mode=True)))
     except (Refusal, OSError):
         return None

@@ -11,10 +11,12 @@ from .._base.errors import Refusal, last_lines
 from .._base.hashes import file_sha256
 from .._base.typed import TypedDict
 from .._formats.wheel_size import megabytes
+from .._model.plan import AptWish
 from .._system.filesystems import room_at
 from . import rules
-from .install import INSTALL, Apt, dpkg_rows, private_lists, refuse_without_room_for_lists, run
+from .commands import run, run_fetching
 from .lock import Patience
+from .views import INSTALL, Apt, dpkg_rows, private_lists, refuse_without_room_for_lists, with_cuda_source
 
 SPARE_BYTES = 200_000_000
 _IDENTITY = ("Package", "Version", "Architecture", "Multi-Arch", "Provides")
@@ -99,8 +101,7 @@ def _download(apt: Apt, controls: Mapping[str, Control], folder: str) -> None:
             f"Too little space on {room.mount}: the bundle's apt packages pass through this board, and need "
             f"{megabytes(size + SPARE_BYTES)} where {megabytes(room.free)} is free. Free some, or ask another board."
         )
-    command = ["apt-get", *apt.options, "-oAcquire::Retries=3", "download", *controls]
-    done = run("sh", "-c", 'cd "$0" && exec "$@"', folder, *command)
+    done = run_fetching([*apt.options, "-oAcquire::Retries=3"], ["download", *controls], folder)
     if done.status:
         raise Refusal(f"apt could not download:\n{last_lines(without_secrets(done.output), 8)}\nRun again.")
     for control in controls.values():
@@ -118,19 +119,18 @@ class BundledPackage(TypedDict):
     control: str
 
 
-def export_packages(
-    names: Sequence[str], optional: Sequence[str], held: Sequence[str], folder: str, cautions: List[str]
-) -> List[BundledPackage]:
+def export_packages(wish: AptWish, held: Sequence[str], folder: str, cautions: List[str]) -> List[BundledPackage]:
     """Each package whose hash is not among those held is left in the folder, under that hash."""
-    rules.check_names([*names, *optional])
+    rules.check_names([*wish.names, *wish.optional])
     refuse_without_room_for_lists()
     with private_lists() as (lists, options):
-        apt = Apt(Patience(0), options)
-        apt.update()
-        controls = _choose(apt, os.path.join(lists, "status"), names, optional, cautions)
-        lacking = {key: control for key, control in controls.items() if control.get("SHA256") not in held}
-        if lacking:
-            _download(apt, lacking, folder)
+        own = Apt(Patience(0), options)
+        own.update()
+        with with_cuda_source(own, wish) as apt:
+            controls = _choose(apt, os.path.join(lists, "status"), wish.names, wish.optional, cautions)
+            lacking = {key: control for key, control in controls.items() if control.get("SHA256") not in held}
+            if lacking:
+                _download(apt, lacking, folder)
     return [
         {
             "package": key,

@@ -4,26 +4,27 @@ import json
 import os
 from typing import List, Optional
 
-from .._base.changes import Changes, read_text, write_atomically
+from .._base.changes import RECORD, Changes, read_text, write_atomically
 from .._base.errors import Refusal, last_lines
 from .._facts.dpkg import ABSENT_STATES
-from .install import dpkg_rows, run
+from .commands import run
 from .lock import Patience
 from .rules import PROTECTED_PREFIX
+from .views import dpkg_rows
 
-RECORD = "/var/lib/dpkg/edgeml-jetson-holds.json"
-RECORD_FORMAT = 1
+HOLDS = "/var/lib/dpkg/edgeml-jetson-holds.json"
+HOLDS_FORMAT = 1
 
 
 def _ours() -> List[str]:
     try:
-        record = json.loads(read_text(RECORD) or '{"format": 1, "packages": []}')
-        if record["format"] != RECORD_FORMAT:
-            raise Refusal(f"{RECORD} was written by a newer edgeml.jetson. Upgrade the collection.")
+        record = json.loads(read_text(HOLDS) or '{"format": 1, "packages": []}')
+        if record["format"] != HOLDS_FORMAT:
+            raise Refusal(f"{HOLDS} was written by a newer edgeml.jetson. Upgrade the collection.")
         return [str(name) for name in record["packages"]]
     except (ValueError, LookupError, TypeError):
         raise Refusal(
-            f"{RECORD} is damaged, so it is not known whose the holds are. Delete it, and release any that you do not "
+            f"{HOLDS} is damaged, so it is not known whose the holds are. Delete it, and release any that you do not "
             "want with 'sudo apt-mark unhold'."
         ) from None
 
@@ -37,7 +38,7 @@ def _mark(verb: str, names: List[str], patience: Patience) -> None:
 
 def converge_holds(wanted: Optional[bool], lock_timeout: float, changes: Changes) -> None:
     """The record is written before the holds and removed after them, so a run that is cut off forgets none."""
-    if wanted is None or not (wanted or os.path.exists(RECORD)):
+    if wanted is None or not (wanted or os.path.exists(HOLDS)):
         return
     ours, patience = _ours(), Patience(lock_timeout)
     rows = [
@@ -45,11 +46,11 @@ def converge_holds(wanted: Optional[bool], lock_timeout: float, changes: Changes
     ]
     if wanted:
         free = sorted(name for name, want, state in rows if want == "install" and state not in ABSENT_STATES)
-        if free and changes.begin(f"hold {' '.join(free)}"):
-            write_atomically(RECORD, json.dumps({"format": RECORD_FORMAT, "packages": sorted({*ours, *free})}) + "\n")
+        if free and changes.begin(f"hold {' '.join(free)}", ", ".join(free), "held", "not held"):
+            write_atomically(HOLDS, json.dumps({"format": HOLDS_FORMAT, "packages": sorted({*ours, *free})}) + "\n")
             _mark("hold", free, patience)
         return
     held = sorted(name for name, want, _ in rows if want == "hold" and name in ours)
-    if held and changes.begin(f"release {' '.join(held)}"):
+    if held and changes.begin(f"release {' '.join(held)}", ", ".join(held), "not held", "held"):
         _mark("unhold", held, patience)
-    changes.write(RECORD, None)
+    changes.write(HOLDS, None, kind=RECORD)

@@ -12,8 +12,10 @@ from .._facts.dpkg import package_versions
 from .._facts.l4t import packaged_l4t, parse_release_file
 from .._model.places import Need
 from .._model.plan import AptWish
+from .commands import run
 from .converge import AptResult, result_of, tidy
-from .install import INBOX, ensure_packages, outstanding, run
+from .install import ensure_packages, outstanding
+from .views import INBOX
 
 
 def platform() -> str:
@@ -32,7 +34,7 @@ class Answer(NamedTuple):
 
 
 def _ensure(wish: AptWish, index_file: str, changes: Changes) -> Answer:
-    ensured = ensure_packages(wish.names, wish.optional, wish.lock_timeout, changes, read_text(index_file) or "")
+    ensured = ensure_packages(wish, changes, read_text(index_file) or "")
     cautions, changes.warnings = changes.warnings, []
     return Answer(result_of(ensured), ensured.get("unpacks", []), None, cautions)
 

@@ -1,5 +1,6 @@
 """What apt and dpkg say, and which of their plans are refused."""
 
+import fnmatch
 import re
 from typing import Dict, Iterable, List, NamedTuple, Sequence
 
@@ -17,6 +18,7 @@ class Operation(NamedTuple):
     verb: str
     package: str
     version: str
+    old_version: str = ""
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -49,7 +51,7 @@ def unfinished(states: Dict[str, str]) -> List[str]:
 def parse_simulation(output: str) -> List[Operation]:
     verbs = {"Conf": "configure", "Remv": "remove", "Purg": "remove"}
     return [
-        Operation(verbs.get(action, "change the version of" if old else "install"), package, new)
+        Operation(verbs.get(action, "change the version of" if old else "install"), package, new, old)
         for action, package, old, new in _STEP.findall(output)
     ]
 
@@ -74,4 +76,20 @@ def refuse_harmful(steps: Iterable[Operation], names: Sequence[str]) -> None:
             f"Installing {', '.join(names)} would {', '.join(harmful.values())}. Nothing here removes a package or "
             f"touches {PROTECTED_PREFIX}*, which holds the kernel and the bootloader. Check that the board's apt "
             "sources are for its L4T release, or install these yourself while you can reach the board."
+        )
+
+
+def refuse_unwanted(
+    steps: Iterable[Operation], names: Sequence[str], spared: Sequence[str], banned: Sequence[str]
+) -> None:
+    unwanted = [
+        f"{step.verb} {step.package}"
+        for step in steps
+        for verb, patterns in (("change the version of", spared), ("install", banned))
+        if step.verb == verb and any(fnmatch.fnmatch(step.package, pattern) for pattern in patterns)
+    ]
+    if unwanted:
+        raise Refusal(
+            f"Installing {', '.join(names)} would {', '.join(unwanted)}, which could break what runs on the board now. "
+            "Do that yourself while you can reach the board, and run again."
         )

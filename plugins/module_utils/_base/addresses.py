@@ -4,6 +4,7 @@ import hashlib
 import re
 from typing import Optional, Tuple
 
+ON_THE_CONTROLLER = "controller://"  # Then a hash in the store, and a name. It is sent before pip needs it.
 _HIDDEN = "hidden-"
 
 
@@ -34,14 +35,14 @@ def address_of(requirement: str) -> Optional[str]:
     return found.group(1) if found else None
 
 
+def stand_in_for(secret: str) -> str:
+    return secret if secret.startswith(_HIDDEN) else _HIDDEN + hashlib.sha256(secret.encode()).hexdigest()[:8]
+
+
 def public_requirement(requirement: str) -> str:
     """A query may choose the file as well as unlock it, so a short digest stands in for it."""
-
-    def digest(query: str) -> str:
-        return query if query.startswith(_HIDDEN) else _HIDDEN + hashlib.sha256(query.encode()).hexdigest()[:8]
-
     address = address_of(requirement)
     if address is None:
         return requirement
-    public = re.sub(r"^([^?#]*\?)([^#]+)", lambda found: found[1] + digest(found[2]), split_login(address)[0])
+    public = re.sub(r"^([^?#]*\?)([^#]+)", lambda found: found[1] + stand_in_for(found[2]), split_login(address)[0])
     return requirement.replace(address, public, 1)

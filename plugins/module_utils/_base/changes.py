@@ -5,11 +5,14 @@ import glob
 import os
 import stat
 import tempfile
-from typing import Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional, Set
 
 FILE_MODE = 0o644
 BLOCK_START = "# BEGIN edgeml.jetson\n"
 BLOCK_END = "# END edgeml.jetson\n"
+# The kinds of change. Our own code and records have no diff, and records are not listed one by one.
+SETTING, FILE, CODE, RECORD, APT, PACKAGE, BUILD = "setting", "file", "code", "record", "apt", "package", "build"
+PRESENT, ABSENT = "present", "absent"
 
 
 def read_text(path: str) -> Optional[str]:
@@ -29,7 +32,7 @@ def sync_folder(folder: str) -> None:
         os.close(descriptor)
 
 
-def write_atomically(path: str, text: str, is_ours: bool = False) -> None:
+def write_atomically(path: str, text: str, is_ours: bool = False, mode: int = FILE_MODE) -> None:
     """A file that is not ours keeps its mode and owner."""
     path = os.path.realpath(path)
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -44,7 +47,7 @@ def write_atomically(path: str, text: str, is_ours: bool = False) -> None:
             old = os.stat(path) if os.path.exists(path) and not is_ours else None
             if old and os.geteuid() == 0:
                 os.fchown(descriptor, old.st_uid, old.st_gid)
-            os.fchmod(descriptor, stat.S_IMODE(old.st_mode) if old else FILE_MODE)
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode) if old else mode)
             os.fsync(descriptor)
         os.replace(temporary, path)
         sync_folder(os.path.dirname(path))
@@ -64,6 +67,11 @@ def with_block(text: str, block: str, at_top: bool = False) -> str:
     return text + ("\n" if text and not text.endswith("\n") else "") + marked
 
 
+def without_block(text: str) -> str:
+    before, _, rest = text.partition(BLOCK_START)
+    return before + rest.partition(BLOCK_END)[2] if BLOCK_END in rest else text
+
+
 def _lines_only_in(text: str, other: str) -> str:
     shared = {line.strip() for line in other.splitlines()}
     return "".join(f"{line}\n" for line in text.splitlines() if line.strip() not in shared)
@@ -72,14 +80,13 @@ def _lines_only_in(text: str, other: str) -> str:
 class Change(NamedTuple):
     step: str
     text: str
-    path: Optional[str] = None  # Of a file, with its text before and after.
-    before: str = ""
-    after: str = ""
-
-    def diff(self) -> Dict[str, str]:
-        if self.path is None:
-            return {"prepared": self.text}
-        return {"before_header": self.path, "after_header": self.path, "before": self.before, "after": self.after}
+    kind: str = SETTING
+    subject: str = ""  # What differs. A change without one only follows from others, as a reload does.
+    wanted: str = ""
+    found: str = ""
+    place: str = ""  # A package's environment.
+    size: Optional[int] = None  # Of its download, where that is known.
+    is_estimate: bool = False
 
 
 class Changes:
@@ -87,36 +94,55 @@ class Changes:
         self.check_mode = check_mode
         self.step = ""  # The one that is at work.
         self.made: List[Change] = []
+        self.diffs: List[Dict[str, str]] = []
         self.warnings: List[str] = []
+        self.gone: Set[str] = set()  # Paths that are removed, or in check mode would be.
+        self.left: Dict[str, str] = {}  # What an uninstall does not remove, and why.
 
-    def begin(self, description: str) -> bool:
+    def add(self, change: Change) -> bool:
         """Report a change, and say whether to carry it out."""
-        self.made.append(Change(self.step, description))
+        self.made.append(change._replace(step=self.step))
         return not self.check_mode
 
-    def _put(self, path: str, text: Optional[str], before: str, after: str) -> None:
-        self.made.append(Change(self.step, f"remove {path}" if text is None else f"write {path}", path, before, after))
-        if self.check_mode:
-            return
-        if text is None:
-            os.unlink(path)
-        else:
-            write_atomically(path, text)
+    def begin(self, text: str, subject: str = "", wanted: str = "", found: str = "", kind: str = SETTING) -> bool:
+        return self.add(Change(self.step, text, kind, subject, wanted, found))
 
-    def write(self, path: str, text: Optional[str]) -> None:
+    def begin_removal(self, path: str, kind: str = FILE) -> bool:
+        self.gone.add(path)
+        return self.begin(f"remove {path}", path, ABSENT, PRESENT, kind)
+
+    def put(
+        self, path: str, text: Optional[str], before: str, after: str, mode: int = FILE_MODE, kind: str = FILE
+    ) -> None:
+        """The diff shows only before and after."""
+        if kind == FILE:
+            self.diffs.append({"before_header": path, "after_header": path, "before": before, "after": after})
+        if text is None:
+            if self.begin_removal(path, kind):
+                os.unlink(path)
+            return
+        states = ("as planned", "other contents") if os.path.lexists(path) else (PRESENT, ABSENT)
+        if self.begin(f"write {path}", path, *states, kind):
+            write_atomically(path, text, mode=mode)
+
+    def write(self, path: str, text: Optional[str], mode: int = FILE_MODE, kind: str = FILE) -> None:
         """Make a file of ours hold this text, with our mode and owner, or remove it for None."""
         before = read_text(path) if os.access(path, os.R_OK, effective_ids=True) else None
         if before != text or (text is None and os.path.lexists(path)):
-            self._put(path, text, before or "", text or "")
+            self.put(path, text, before or "", text or "", mode, kind)
         if text is None or not os.path.exists(path):
             return
         status = os.stat(path)
-        is_right = (stat.S_IMODE(status.st_mode), status.st_uid) == (FILE_MODE, os.geteuid())
-        if not is_right and self.begin(f"put the mode and owner of {path} right"):
-            write_atomically(path, text, is_ours=True)
+        owner = os.geteuid() if os.getuid() == 0 else status.st_uid  # Without sudo, we are not who writes it.
+        wanted, found = (
+            f"mode {each:o} and uid {uid}"
+            for each, uid in ((mode, owner), (stat.S_IMODE(status.st_mode), status.st_uid))
+        )
+        if wanted != found and self.begin(f"put the mode and owner of {path} right", path, wanted, found):
+            write_atomically(path, text, is_ours=True, mode=mode)
 
     def edit(self, path: str, text: str) -> None:
         """For someone else's file. It may hold a password, so the diff has no line that stays."""
         before = read_text(path) or ""
         if before != text:
-            self._put(path, text, _lines_only_in(before, text), _lines_only_in(text, before))
+            self.put(path, text, _lines_only_in(before, text), _lines_only_in(text, before))

@@ -42,6 +42,10 @@ class Root:
         resolved = self.resolve(path)
         return resolved is not None and os.path.isfile(self._outside(resolved))
 
+    def is_closed(self, path: str) -> bool:
+        """Whether it is a file that this user may not read."""
+        return self.is_file(path) and not os.access(self._outside(self.resolve(path) or path), os.R_OK)
+
     def data(self, path: str, limit: int) -> bytes:
         """The start of a regular file; empty if there is none or it cannot be read."""
         if not self.is_file(path):

@@ -14,6 +14,11 @@ def leading(version: str, count: int) -> str:
     return ".".join(str(part) for part in numbers(version)[:count])
 
 
+def released(version: str) -> str:
+    """The release that a snapshot such as NVIDIA's 2.5.0a0+872d972e41 passes for. Any other version stays."""
+    return re.sub(r"^([\d.]+)a0(?=\+|$).*", r"\1", version)
+
+
 def is_in_range(version: str, bounds: str) -> bool:
     """For the ranges in our own data, such as ">=32.4,<36" or "!=9.*"."""
     for sign, bound, is_series in re.findall(r"(<|>=|==|!=)([\d.]*\d)(\.\*)?", bounds):

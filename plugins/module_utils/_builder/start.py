@@ -10,7 +10,7 @@ import subprocess
 import time
 from typing import IO, Any, Dict, NamedTuple, Optional, cast
 
-from .._base.changes import Changes, read_text, write_atomically
+from .._base.changes import RECORD, Changes, read_text, write_atomically
 from .._base.errors import Refusal
 from .._base.names import native
 from .._base.versions import numbers
@@ -187,7 +187,7 @@ def _leave_the_login(pid: int) -> None:
 
 def start(changes: Changes, job: Job) -> int:
     """Returns the number of compiler jobs."""
-    changes.begin(f"start a build in {job.folder}")
+    changes.begin(f"start a build in {job.folder}", kind=RECORD)
     folder, account = BuildFolder(job.folder), Account(job.user)
     _refuse_unfit_compiler(job.least_gcc or "")
     with account.acting():

@@ -120,7 +120,7 @@ def _has_memory_to_spare() -> bool:
     return bool(free and int(free.group(1)) >= AMPLE_FREE_KB)
 
 
-def _with_output(reason: Optional[str], output: str) -> str:
+def with_output(reason: Optional[str], output: str) -> str:
     """The driver prints its side of a failure, often well before the end, and raises none of it."""
     lines = [line[:300] for line in dict.fromkeys(map(str.strip, output.splitlines())) if line]
     drivers = [line for line in lines if re.search(r"Nv(Map|Rm)", line)]
@@ -154,14 +154,14 @@ class Session:
         if outcome.answer is None:
             self.close()
             cause = "process-killed-out-of-memory" if outcome.signal == "SIGKILL" else None
-            return Result("failed", _with_output(outcome.problem, outcome.output), cause, seconds)
+            return Result("failed", with_output(outcome.problem, outcome.output), cause, seconds)
         self._done_here.add(name)
         facts = outcome.answer.pop("facts")
         if IMPORT_FIRST not in self._done_here:
             self.facts = facts
         result = Result(seconds=seconds, **outcome.answer)
         if result.status == "failed" or (name == GPU and result.status == "skipped"):
-            result = result._replace(reason=_with_output(result.reason, outcome.output))
+            result = result._replace(reason=with_output(result.reason, outcome.output))
         if result.status == "failed" and self._spoils_process(name, result.reason or ""):
             self.close()
         return result
@@ -247,4 +247,23 @@ def check_torch(
             for name in names:
                 session.run(name)
                 on_result(session.results[name].named(name), session.facts)
+    return {"checks": [session.results[name].named(name) for name in names], "torch": session.facts}
+
+
+def check_in(
+    shell: Sequence[str], remove: Callable[[], object], python: str, timeout: float, names: Sequence[str]
+) -> Computed:
+    """In a container, which outlives the command that started it until remove is called."""
+
+    def start() -> Worker:
+        remove()
+        return Worker(python, SOURCES, run_check, None, {}, shell)
+
+    session = Session(start, timeout, [])
+    try:
+        for name in names:
+            session.run(name)
+    finally:
+        session.close()
+        remove()
     return {"checks": [session.results[name].named(name) for name in names], "torch": session.facts}

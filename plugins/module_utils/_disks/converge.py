@@ -133,7 +133,9 @@ def _converge(plan: VolumePlan, changes: Changes) -> VolumeResult:
         await_node(result["device"])
         result["uuid"] = signatures(result["device"])["FS_UUID_ENC"]
 
-    if not plan.is_mounted and changes.begin(f"mount {result['device']} at {plan.mount}"):
+    if not plan.is_mounted and changes.begin(
+        f"mount {result['device']} at {plan.mount}", plan.mount, "mounted", "not mounted"
+    ):
         _mount(result["device"], plan.mount, result["filesystem"], plan.line.options if plan.line else _OPTIONS)
         result.update({"mounted": True, "free_bytes": room_at(plan.mount).free})
     if plan.line is None:

@@ -94,7 +94,9 @@ def _write(choice: Choice, disk: Optional[_OpenDisk], changes: Changes) -> None:
         disk.table.rename(number, PENDING_NAME)
     if (_gets_table(choice) or not device.is_known_to_kernel) and changes.begin(f"tell the kernel of {path}") and disk:
         disk.announce(number)
-    if formats and changes.begin(f"format {path} with ext4"):
+    if formats and changes.begin(
+        f"format {path} with ext4", path, "a new ext4", device.contents.kind or "no filesystem"
+    ):
         await_node(path)
         run_tool("wipefs", "--all", "--force", path)
         run_tool("mkfs.ext4", "-q", "-F", "-m", "1", "-L", OUR_NAME, path)

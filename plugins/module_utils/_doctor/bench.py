@@ -8,8 +8,8 @@ from .._base.root import Root
 from .._base.typed import TypedDict
 from .._checks import throughput, tools
 from .._checks.session import throwaway_caches
-from .._examination.board_state import power_mode
 from .._facts.detect import detect
+from .._facts.power import power_facts
 from .._process.strays import ending_strays
 from .._process.worker import Worker
 from .facts import headline
@@ -82,7 +82,7 @@ def run(options: Options, terminal: Terminal) -> int:
             result = f"{speed['status']}: {last_lines(speed['reason'], 2)}" if speed["reason"] else None
             if not options.json:
                 terminal.line(f"{name.upper():<13}{result or str(speed['images_per_second']) + ' images a second'}")
-    mode = power_mode(Root())
+    mode = power_facts(Root())["mode"]
     if options.json:
         what_ran = {"python": subject.python, **found, "device": device, "model": options.model, "batch": options.batch}
         heat = {"start": sensors.first, "highest": sensors.hottest}

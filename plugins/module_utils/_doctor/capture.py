@@ -1,11 +1,13 @@
 """The files that a board's facts came from, cut down to what detection reads in them."""
 
 import fnmatch
+import json
 import os
 import re
 from typing import Dict, List, Optional
 
 from .._base.root import MAX_TEXT_BYTES, Root
+from .._facts import docker, power
 from .._facts.dpkg import STATUS_FILE, package_versions
 
 # For each file, the lines or parts that are kept. Of any other file, only its being there is.
@@ -18,15 +20,30 @@ _KEPT = {
     "/sys/devices/soc0/soc_id": r"^\d{1,4}$",
     "/sys/devices/soc0/family": r"(?i)tegra",
     "/proc/meminfo": r"MemTotal:\s*\d+ kB",
+    power.TABLE: r"^[ \t]*<[ \t]*POWER_MODEL[^\n>]*>",
+    power.STATUS: r"pmode:\d+",
+    power.PENDING: r"format=\d+ in_force=\d* pending=\d+",
+    docker.PID_FILE: r"^\d+",
+    "/proc/*/comm": r"^dockerd$",
     "*/version.json": r'"cuda"\s*:\s*{[^}]*}',
     "*/version.txt": r"CUDA Version\s+[\d.]+",
     "*.h": r"#[ \t]*define[ \t]+(?:CUDA_VERSION|(?:CUDNN|NV_TENSORRT|TRT)_(?:MAJOR|MINOR|PATCH)\w*)[ \t]+\w+",
 }
 _ON_ONE_LINE = ("/etc/nv_tegra_release", "*/model", "*/compatible")
 _PACKAGES = re.compile(r"nvidia-(l4t-|jetpack|container|docker)|libcudnn\d|libnvinfer\d|tensorrt$|cuda-toolkit-\d")
+_DOCKERS_KEYS = ("default-runtime", "data-root", "graph")
+
+
+def _dockers_keys(text: str) -> str:
+    try:
+        return json.dumps({key: value for key, value in docker.parse_config(text).items() if key in _DOCKERS_KEYS})
+    except ValueError:
+        return "damaged"
 
 
 def _kept(path: str, text: str) -> str:
+    if path == docker.DAEMON_FILE:
+        return _dockers_keys(text)
     for name, pattern in _KEPT.items():
         if fnmatch.fnmatch(path, name):
             return ("" if name in _ON_ONE_LINE else "\n").join(re.findall(pattern, text, re.MULTILINE))
@@ -72,4 +89,8 @@ class Capture(Root):
     def packages(self) -> Dict[str, str]:
         """They stand for dpkg's status file, whose other packages may be the owner's own."""
         self.files.pop(str(self.resolve(STATUS_FILE)), None)
-        return {name: version for name, version in package_versions(Root(self.folder)).items() if _PACKAGES.match(name)}
+        return {
+            name: version
+            for name, version in package_versions(Root(self.folder)).items()
+            if _PACKAGES.match(name) or name in docker.ENGINES
+        }

@@ -12,10 +12,11 @@ from .._checks.table import GPU, TORCH, VISION
 from .._examination.examination import Progress, Scope, observe, with_essentials
 from .._examination.subject import Subject
 from .._facts.detect import Facts, detect
+from .._model.system import Image, SystemWishes
 from .._verdict.conformity import Wishes
-from .._verdict.findings import ALARMS, Finding, ReportedCheck, status_of
+from .._verdict.findings import ALARMS, Finding, ReportedCheck, computed_finding, status_of
 from .._verdict.listed import reader_in
-from .._verdict.verdict import Examination, computed_finding
+from .._verdict.verdict import Examination
 from .explaining import show_advice
 from .facts import headline
 from .options import Options, environment_of, subject_of
@@ -50,6 +51,7 @@ def examine(
         elif tried["status"] != "ok" and name in ("torch", *options.packages):
             on_finding(Finding(f"import_{name}", "failed", tried["error"]))
 
+    system = SystemWishes(images=[Image(name, has_torch=True) for name in options.images])
     scope = Scope(
         user=subject.account.name,
         python=subject.python,
@@ -61,12 +63,14 @@ def examine(
         checks=checks,
         import_first=list(options.import_first),
         timeout=options.timeout,
+        command=options.command,
         compares=True,
         requirements=[],
         wanted_python=None,
+        system=system,
     )
     found, imports = observe(subject, facts, scope, Progress(checked, imported), time.time())
-    wishes = Wishes(read=reader_in(f"{venv}/bin/python", subject.account))
+    wishes = Wishes(read=reader_in(f"{venv}/bin/python", subject.account), system=system)
     return Examination(facts, imports, found, None, options.require_gpu, wishes)
 
 

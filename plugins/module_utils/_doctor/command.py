@@ -34,9 +34,9 @@ commands:
 
 It needs no sudo and no network, and installs nothing."""
 _WHOSE = ("python", "service", "user")
-_CHECKING = (*_WHOSE, "packages", "checks", "import_first", "require_gpu", "timeout", "json")
+_CHECKING = (*_WHOSE, "packages", "checks", "import_first", "command", "require_gpu", "timeout", "json")
 _TAKES = {
-    "check": _CHECKING,
+    "check": (*_CHECKING, "images"),
     "explain": (*_WHOSE, "file", "json"),
     "facts": ("root", "json"),
     "bench": (*_WHOSE, "require_gpu", "timeout", "model", "batch", "seconds", "json"),
@@ -72,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--no-require-gpu", dest="require_gpu", action="store_false", default=None, help="do not fail for want of a GPU"
     )
+    add("--images", metavar="A,B", action="append", help="run torch's checks in these Docker images too")
+    add("--command", metavar="TEXT", help="a test of your own, which must exit with 0")
     add("--timeout", metavar="N", type=_whole_number(MAX_TIMEOUT), help=f"seconds for each check ({usual.timeout})")
     add("--json", action="store_true", default=None, help="print JSON, for programs")
     add("--root", metavar="DIR", help="facts: read an image that is mounted here")
@@ -93,7 +95,7 @@ def run(arguments: Sequence[str], terminal: Terminal) -> int:
     if odd or command not in _COMMANDS:
         parser.error(f"{(odd or words)[0]!r} is no command or option here")
     given = {**vars(parsed), "file": next(iter(files), None)}
-    given.update({name: _names(given[name]) for name in ("packages", "checks", "import_first")})
+    given.update({name: _names(given[name]) for name in ("packages", "checks", "import_first", "images")})
     given = {name: value for name, value in given.items() if value is not None}
     for name in sorted(set(given) - set(_TAKES[command])):
         spelling = {"file": "file", "require_gpu": "--no-require-gpu"}.get(name, f"--{name.replace('_', '-')}")

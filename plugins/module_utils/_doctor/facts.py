@@ -1,6 +1,8 @@
 """jetson-doctor facts."""
 
 from .._facts.detect import Facts, detect
+from .._facts.docker import docker_text
+from .._facts.power import power_text
 from .options import Options
 from .terminal import Terminal
 
@@ -30,6 +32,8 @@ def run(options: Options, terminal: Terminal) -> int:
         "cuDNN": facts["cudnn"],
         "TensorRT": facts["tensorrt"],
         "Python": facts["python"]["version"],
+        "Docker": docker_text(facts["docker"]),
+        "Power": power_text(facts["power"]),
     }
     terminal.line(label=headline(facts))
     for name, value in rows.items():

@@ -19,6 +19,8 @@ class Options(NamedTuple):
     packages: Sequence[str] = ()
     checks: Sequence[str] = ()
     import_first: Sequence[str] = ()
+    images: Sequence[str] = ()
+    command: Optional[str] = None
     require_gpu: bool = True
     timeout: int = 600
     json: bool = False

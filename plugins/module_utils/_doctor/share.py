@@ -40,8 +40,8 @@ def board_part(root: Capture, live: Optional[Live], hide: Anonymiser) -> Dict[st
 
 
 def _check(check: ReportedCheck, own: Collection[str], hide: Anonymiser) -> Mapping[str, Any]:
-    """A service's journal is left out, since it may hold anything. own are the names that the doctor itself gives."""
-    reason = (check["reason"] or "").partition("\n")[0] if check["name"] == "service" else check["reason"]
+    """A journal and a command's output are left out, since they may hold anything. own are the doctor's own names."""
+    reason = (check["reason"] or "").partition("\n")[0] if check["name"] in ("service", "command") else check["reason"]
     return {
         **hide.values({**check, "reason": reason, "causes": []}),
         "name": check["name"] if check["name"] in own else hide.text(check["name"]),

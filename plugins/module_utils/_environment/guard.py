@@ -5,18 +5,17 @@ import contextlib
 import os
 import re
 import shlex
-import shutil
-from typing import Dict, List, Optional, Sequence
+from typing import Dict, List, Match, Sequence
 from urllib.parse import quote, unquote
 
-from .._base.changes import Changes, read_text, with_block
+from .._base.changes import ABSENT, FILE, Changes, read_text, with_block, without_block
 from .._base.root import Root
-from .._formats.distributions import PAIR, Distribution
+from .._formats.distributions import PAIR
 from .._system.shell import MANAGED
 from .venv import Environment
 
+_YOUR_BAR = "# edgeml.jetson: no-binary had {} already, so an uninstall leaves it there.\n"
 OPENCV_PACKAGES = ("opencv-python", "opencv-python-headless")
-_INSTALLER = "edgeml.jetson\n"
 
 # One line for the top of deactivate(), which undoes what our block at the end of the script sets.
 _RESTORE = 'if [ -n "${_JETSON_UV+set}" ]; then UV_CONSTRAINT=$_JETSON_UV; [ -n "$_JETSON_UV" ] || unset UV_CONSTRAINT; unset _JETSON_UV; fi'  # noqa: E501
@@ -64,7 +63,7 @@ def _guard_activation(environment: Environment, changes: Changes) -> None:
     text = read_text(path)
     if text is None:
         if not os.path.exists(environment.python):  # Check mode has not made the environment.
-            changes.begin(f"write {path}")
+            changes.begin(f"write {path}", path, "as planned", ABSENT, FILE)
         return
     if _RESTORE not in text:
         text = re.sub(
@@ -86,11 +85,52 @@ def guard(environment: Environment, constraints: Sequence[str], packages: Sequen
     lines = [*constraints, *(f"--no-binary {name}" for name in packages if name not in PAIR)]
     changes.write(constraints_file(environment), MANAGED + "".join(f"{line}\n" for line in lines))
     path = os.path.join(environment.path, "pip.conf")
-    text = with_pip_option(read_text(path) or "", "constraint", as_one_word(constraints_file(environment)))
+    before = read_text(path) or ""
+    text = with_pip_option(before, "constraint", as_one_word(constraints_file(environment)))
+    if "jetson/constraints.txt" not in before:
+        barred = (name for name in PAIR if with_pip_option(text, "no-binary", name, separator=",") == text)
+        text = "".join(_YOUR_BAR.format(name) for name in barred) + text
     for name in (name for name in packages if name in PAIR):
         text = with_pip_option(text, "no-binary", name, separator=",")
     changes.edit(path, text)
     _guard_activation(environment, changes)
+
+
+def without_pip_option(text: str, key: str, value: str, separator: str = r"\s") -> str:
+    """The reverse of with_pip_option. An option, or a last section, that is left empty goes too."""
+
+    def without_value(option: Match[str]) -> str:
+        alone = rf"{re.escape(value)}(?=[\s,]|$)"
+        values = re.sub(rf"\s*{separator}{alone}|^\s*{alone},?", "", option.group(2), count=1)
+        return option.group(1) + values if values.strip() else ""
+
+    option = rf"(?im)^({key.replace('-', '[-_]')}\s*[=:])(.*\n?(?:[ \t].*\n?)*)"
+    shorter = re.sub(option, without_value, text)
+    return text if shorter == text else re.sub(r"(?m)^\[global\]\n\Z", "", shorter)
+
+
+def unguarded_settings(environment: Environment) -> str:
+    """What is the user's own in pip.conf."""
+    text = read_text(os.path.join(environment.folder, "pip.conf")) or ""
+    word = as_one_word(os.path.join(environment.path, "jetson", "constraints.txt"))
+    if word not in text:
+        return text
+    for name in PAIR:
+        note = _YOUR_BAR.format(name)
+        text = text.replace(note, "") if note in text else without_pip_option(text, "no-binary", name, separator=",")
+    return without_pip_option(text, "constraint", word)
+
+
+def unguard(environment: Environment, changes: Changes) -> None:
+    """pip.conf comes before the file that it names, without which pip would not start."""
+    settings, script = (os.path.join(environment.folder, name) for name in ("pip.conf", "bin/activate"))
+    own = unguarded_settings(environment)
+    if own:
+        changes.edit(settings, own)
+    elif read_text(settings):
+        changes.write(settings, None)
+    changes.edit(script, without_block(read_text(script) or "").replace(f"    {_RESTORE}\n", ""))
+    changes.write(constraints_file(environment), None)
 
 
 def users_pins(environment: Environment) -> List[str]:
@@ -112,32 +152,3 @@ def missing_guards(environment: Environment) -> List[str]:
     marks = {constraints_file(environment): "torch==", os.path.join(environment.path, "pip.conf"): "constraints.txt"}
     readable = {path: mark for path, mark in marks.items() if os.access(path, os.R_OK) or not os.path.exists(path)}
     return [path for path, mark in readable.items() if mark not in Root().text(path)]
-
-
-def stands_for_jetpacks_opencv(distribution: Distribution) -> bool:
-    installer = read_text(os.path.join(distribution.folder, "INSTALLER"))
-    return distribution.name in OPENCV_PACKAGES and installer in (_INSTALLER, None)
-
-
-def _opencv_record(name: str, version: str) -> Dict[str, str]:
-    folder = f"{name.replace('-', '_')}-{version}.dist-info"
-    files = {
-        f"{folder}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\nSummary: JetPack's cv2\n",
-        f"{folder}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{folder}/INSTALLER": _INSTALLER,
-    }
-    listed: List[str] = [*files, f"{folder}/RECORD"]
-    return {**files, f"{folder}/RECORD": "".join(f"{path},,\n" for path in listed)}
-
-
-def declare_opencv(environment: Environment, version: Optional[str], changes: Changes) -> None:
-    """JetPack's cv2 has no package record, so installers would fetch another. Give it one, at its true version."""
-    present = environment.distributions()
-    for name in OPENCV_PACKAGES:
-        found = present.get(name)
-        if found and not stands_for_jetpacks_opencv(found):
-            continue
-        if found and found.version != version and changes.begin(f"remove {found.folder}"):
-            shutil.rmtree(found.folder)
-        for path, text in _opencv_record(name, version).items() if version else ():
-            changes.write(os.path.join(environment.site_packages, path), text)

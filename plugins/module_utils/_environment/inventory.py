@@ -1,6 +1,6 @@
 """The packages that a Python sees, and which of them need which."""
 
-from typing import Dict, Iterable, List, Mapping, Optional, Sequence, Set
+from typing import Callable, Dict, Iterable, List, Mapping, Optional, Sequence, Set
 
 from .._base.errors import Refusal
 from .._base.typed import TypedDict
@@ -62,3 +62,15 @@ def dependants(names: Iterable[str], present: Mapping[str, Distribution]) -> Set
 
 def version_in(present: Mapping[str, Distribution], name: str) -> Optional[str]:
     return present[name].version if name in present else None
+
+
+def leading_to(names: Callable[[str], object], present: Mapping[str, Distribution]) -> Dict[str, Described]:
+    """Just the packages through which one of those names may be needed, and just those needs."""
+    needs = {name: {line: requirement_name(line) for line in found.declared} for name, found in present.items()}
+    leading: Set[str] = set()
+    new = {need for each in needs.values() for need in each.values() if names(need)}
+    while new:
+        leading |= new
+        new = {name for name, each in needs.items() if not new.isdisjoint(each.values())} - leading
+    lines = {name: [line for line, need in each.items() if need in leading] for name, each in needs.items()}
+    return {name: {"version": present[name].version, "requires": each} for name, each in lines.items() if each}

@@ -1,5 +1,6 @@
 """Extra shared libraries, such as cuSPARSELt, kept inside one environment."""
 
+import contextlib
 import glob
 import json
 import os
@@ -7,12 +8,13 @@ import posixpath
 import re
 import shutil
 import tarfile
-from typing import IO, Dict, List, Sequence, cast
+from typing import IO, Dict, List, Sequence, Set, cast
 
 from .._base.changes import Changes, read_text, write_atomically
 from .venv import Environment
 
 _CONTENTS = ".contents.json"
+_OUR_FOLDER = re.compile(r"[0-9a-f]{64}(\.unfinished)?")
 
 
 def is_shared_library(member: tarfile.TarInfo) -> bool:
@@ -39,7 +41,19 @@ def _is_whole(folder: str) -> bool:
 
 def library_folders(environment: Environment) -> List[str]:
     with environment.owner.acting():
-        return sorted(glob.glob(os.path.join(glob.escape(library_folder(environment, "")), "*")))
+        found = glob.glob(os.path.join(glob.escape(library_folder(environment, "")), "*"))
+    return sorted(path for path in found if _OUR_FOLDER.fullmatch(os.path.basename(path)))
+
+
+def library_files(environment: Environment) -> Set[str]:
+    """Those that we unpacked, by their paths within the environment."""
+    files: Set[str] = set()
+    for folder in filter(os.path.isdir, library_folders(environment)):
+        names = os.listdir(folder)
+        with contextlib.suppress(ValueError, TypeError):
+            names = [_CONTENTS, *json.loads(read_text(os.path.join(folder, _CONTENTS)) or "")]
+        files.update(f"jetson/libraries/{os.path.basename(folder)}/{name}" for name in names)
+    return files
 
 
 def unpacked_libraries(environment: Environment) -> List[str]:
@@ -80,5 +94,5 @@ def unpack(archive: str, folder: str) -> None:
 
 def remove_others(environment: Environment, kept: Sequence[str], changes: Changes) -> None:
     for folder in library_folders(environment):
-        if folder not in kept and changes.begin(f"remove {folder}"):
+        if folder not in kept and changes.begin_removal(folder):
             shutil.rmtree(folder)

@@ -4,7 +4,7 @@ import contextlib
 import json
 from typing import Any, Dict, Optional
 
-from .._base.changes import Changes, read_text
+from .._base.changes import RECORD, Changes, read_text
 from .record import all_records
 
 LOCAL_FACT = "/etc/ansible/facts.d/jetson.fact"
@@ -27,4 +27,4 @@ def record_environment(path: str, description: Dict[str, Any], changes: Changes)
         return
     environments = {name: each for name, each in {**environments, path: description}.items() if each}
     fact = {"format": FORMAT, "environments": environments}
-    changes.write(LOCAL_FACT, json.dumps(fact, indent=2, sort_keys=True) + "\n")
+    changes.write(LOCAL_FACT, json.dumps(fact, indent=2, sort_keys=True) + "\n", kind=RECORD)

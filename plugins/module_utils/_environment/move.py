@@ -89,7 +89,7 @@ def finish_earlier_move(path: str, changes: Changes) -> None:
         if not os.path.islink(link):
             continue
         spare, in_use = _real_folder(link), _real_folder(path)
-        if changes.begin(f"clear up after moving {path}"):
+        if changes.begin(f"clear up after moving {path}", f"the move of {path}", "finished", "cut off"):
             if spare and in_use and spare != in_use:
                 remove_users_folder(spare)
                 remove_if_empty(os.path.dirname(spare))
@@ -100,7 +100,8 @@ def move_environment(path: str, destination: str, account: Account, changes: Cha
     original, copy = _real_folder(path), unfinished_copy(destination)
     if original is None or os.path.dirname(original) == _real_folder(os.path.dirname(destination)):
         return
-    if not changes.begin(f"copy {original} to {os.path.dirname(destination)} and check the copy"):
+    there, here = os.path.dirname(destination), os.path.dirname(original)
+    if not changes.begin(f"move the files of {path} to {there}", f"the files of {path}", f"in {there}", f"in {here}"):
         return
     remove_users_folder(copy)
     try:
@@ -114,11 +115,10 @@ def move_environment(path: str, destination: str, account: Account, changes: Cha
     # A drive from another board may hold an environment of the same name.
     names = itertools.chain([destination], (f"{destination}-{number}" for number in itertools.count(2)))
     final = next(name for name in names if not os.path.lexists(name))
-    changes.begin(f"point {path} at {final}")
     with holding_folder(os.path.dirname(path)) as links:
         for role, target in (("copy", final), ("original", original)):
             os.symlink(target, links.entry(os.path.basename(_side_link(path, role))))
     _rename(copy, final)
     os.sync()
     _rename(_side_link(path, "copy"), path)
-    finish_earlier_move(path, changes)
+    finish_earlier_move(path, Changes(check_mode=False))  # It is part of the move that has been listed.

@@ -8,7 +8,7 @@ import os
 import re
 from typing import Any, Dict, List
 
-from .._base.changes import Changes, read_text
+from .._base.changes import RECORD, Changes, read_text
 from .._base.errors import Refusal
 
 RECORD_FORMAT = 1
@@ -49,5 +49,7 @@ def all_records() -> List[Dict[str, Any]]:
 
 
 def update_record(path: str, changes: Changes, **news: Any) -> None:
-    record = {**read_record(path), **news, "format": RECORD_FORMAT, "path": path}
-    changes.write(record_file(path), json.dumps(record, indent=2, sort_keys=True) + "\n")
+    """The note of an uninstall that was cut off holds only until the next update."""
+    old = {key: value for key, value in read_record(path).items() if key != "leaving"}
+    record = {**old, **news, "format": RECORD_FORMAT, "path": path}
+    changes.write(record_file(path), json.dumps(record, indent=2, sort_keys=True) + "\n", kind=RECORD)

@@ -5,7 +5,7 @@ import re
 import tempfile
 from typing import List
 
-from .._base.changes import Changes, read_text, write_atomically
+from .._base.changes import ABSENT, Changes, read_text, write_atomically
 from .._base.guarded_paths import make_link
 from .venv import ACTIVATION_SCRIPTS, Environment, make_venv, pointed_at
 
@@ -25,7 +25,9 @@ def repair(environment: Environment, storage: str, base_python: str, changes: Ch
     path, owner = environment.path, environment.owner
     with owner.acting():
         broken = broken_parts(storage) if environment.state["owned"] else []
-    if broken and changes.begin(f"put back {', '.join(broken)} in {path}"):
+    if broken and changes.begin(
+        f"put back {', '.join(broken)} in {path}", f"{', '.join(broken)} in {path}", "whole", "lost"
+    ):
         with owner.acting(), tempfile.TemporaryDirectory() as parent:
             model = os.path.join(parent, os.path.basename(path))
             make_venv(base_python, model, owner)
@@ -38,5 +40,5 @@ def repair(environment: Environment, storage: str, base_python: str, changes: Ch
                     os.symlink(base_python, target)
                 else:
                     write_atomically(target, pointed_at(read_text(os.path.join(model, part)) or "", model, path))
-    if not os.path.lexists(path) and changes.begin(f"point {path} at {storage} again"):
+    if not os.path.lexists(path) and changes.begin(f"point {path} at {storage} again", path, storage, ABSENT):
         make_link(storage, path)

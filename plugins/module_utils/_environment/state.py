@@ -67,6 +67,7 @@ _SHAPES: Dict[str, Shape] = {
     "recipe": _is_recipe,
     "requirements": _list_of(_is_text),
     "extensions": _list_of(_is_text),
+    "no_deps": _list_of(_is_text),
     "skipped": _list_of(_is_text),
     "trial": _with(pair=_list_of(_or_none(_is_text)), problem=_or_none(_is_text)),
     "last_change": _with(run=_is_text, wish=_is_text, at=lambda value: isinstance(value, int)),

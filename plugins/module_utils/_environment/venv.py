@@ -7,13 +7,13 @@ import os
 import pwd
 import shlex
 import shutil
-from typing import Any, Container, Dict, Optional
+from typing import Any, Container, Dict, Mapping, Optional
 
 from .._base.changes import Changes, read_text, write_atomically
 from .._base.errors import Refusal, last_lines
 from .._base.guarded_paths import make_link
 from .._base.versions import leading
-from .._formats.distributions import Distribution, canonical, fingerprint, installed
+from .._formats.distributions import Distribution, canonical, fingerprint, installed, is_unnamed, requirement_name
 from .._formats.gpu_code import torch_cuda_release
 from .._process.account import Account
 from .._process.child import run_command
@@ -96,6 +96,12 @@ class Environment:
     def fingerprint(self, distribution: Optional[Distribution]) -> Optional[str]:
         with self.owner.acting():
             return fingerprint(distribution) if distribution else None
+
+    def listed_fingerprint(self, name: str, present: Mapping[str, Distribution]) -> Optional[str]:
+        """For an address or folder with no name, also of the package that it built."""
+        built = map(requirement_name, present[name].requires) if is_unnamed(name) and name in present else []
+        marks = [self.fingerprint(present.get(each)) for each in (name, *built)]
+        return "".join(filter(None, marks)) if all(marks) else None
 
     def is_intact(self, distribution: Optional[Distribution]) -> bool:
         """Whether this is still the very package that we installed."""

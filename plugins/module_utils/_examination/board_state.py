@@ -1,7 +1,6 @@
 """What the board's own checks are judged by. Reads only."""
 
 import glob
-import re
 import shutil
 import sys
 import tempfile
@@ -29,18 +28,6 @@ class BoardState(TypedDict):
     disk_swap_bytes: int
     zram_bytes: int
     l4t_packages: Dict[str, str]
-    power_mode: Optional[str]
-
-
-def power_mode(root: Root) -> Optional[str]:
-    """From nvpmodel's files, since the command wants root on some releases."""
-    status = re.search(r"pmode:(\d{1,6})", root.text("/var/lib/nvpmodel/status"))
-    if status is None:
-        return None
-    modes = re.findall(
-        r"^<\s*POWER_MODEL\s+ID=(\d{1,6})\s+NAME=(\S+?)\s*>", root.text("/etc/nvpmodel.conf"), re.MULTILINE
-    )
-    return next((name for number, name in modes if int(number) == int(status.group(1))), f"mode {int(status.group(1))}")
 
 
 def board_state(subject: Subject) -> BoardState:
@@ -55,5 +42,4 @@ def board_state(subject: Subject) -> BoardState:
         "disk_swap_bytes": sum(area.size for area in areas if not area.is_zram),
         "zram_bytes": sum(area.size for area in areas if area.is_zram),
         "l4t_packages": {name: v for name, v in package_versions(Root()).items() if name.startswith("nvidia-l4t-")},
-        "power_mode": power_mode(Root()),
     }

@@ -1,26 +1,35 @@
 """Everything that verify learns on a board, in one visit. _verdict judges it."""
 
+import itertools
 import os
 import shutil
 import time
 from typing import Callable, Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
+from .._base.guarded_paths import user_name
 from .._base.typed import TypedDict
 from .._base.versions import leading
 from .._checks.import_results import ImportReport, ImportStatus
 from .._checks.imports import import_status, import_statuses
 from .._checks.session import CheckResult, Computed, TorchFacts, check_torch
+from .._checks.table import GPU
 from .._environment.inventory import Described, described, visible
 from .._environment.venv import Environment
 from .._facts.detect import SYSTEM_PYTHON, Facts, detect
-from .._formats.distributions import PAIR, Distribution, import_name, is_whole, requirement_name
+from .._formats.distributions import PAIR, Distribution, import_name, is_unnamed, is_whole, requirement_name
+from .._model.gpu_packages import GPU_PACKAGES, asked_by, is_opencv
+from .._model.system import SystemWishes
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
 from .._system.service import ServiceHealth
+from .application import check_command, check_cv2, check_gpu_packages, gpu_packages_among, modules_of
 from .board_state import BoardState, board_state
+from .docker import needs_root
+from .environments import FoundEnvironment, environments_of
 from .holdings import Holdings, environment_at, holdings
 from .subject import NeedsRoot, Subject, find_subject
+from .system import FoundSystem, examine_system
 
 _USUAL = (*PAIR, "numpy")
 
@@ -38,9 +47,12 @@ class Scope(NamedTuple):
     checks: List[str]
     import_first: List[str]
     timeout: float
+    command: Optional[str]
     compares: bool  # With what was installed, and with these two.
     requirements: List[str]
     wanted_python: Optional[str]
+    system: Optional[SystemWishes]  # None leaves Docker, power and jtop out.
+    soc: Optional[str] = None
 
 
 class Progress(NamedTuple):
@@ -77,6 +89,7 @@ class Observations(TypedDict):
     working_in_a_shell: List[str]
     computed: Computed
     board: BoardState
+    system: Optional[FoundSystem]
     notes: List[str]
     clock: List[float]  # The board's, at the start and end of the visit.
 
@@ -90,11 +103,25 @@ class Visit(TypedDict, total=False):
     ansible_facts: _VisitFacts
     needs_root: bool
     found: Observations
+    environments: List[FoundEnvironment]
 
 
 def _import_names(names: Iterable[str], seen: Mapping[str, Distribution], account: Account) -> List[str]:
+    known = [name for name in names if name in seen]
+    known += [requirement_name(line) for name in filter(is_unnamed, known) for line in seen[name].requires]
     with account.acting():
-        return list(filter(None, (import_name(seen[name]) for name in names if name in seen)))
+        return list(filter(None, (import_name(seen[name]) for name in known if name in seen)))
+
+
+def _gpu_packages(
+    scope: Scope, lines: Sequence[str], seen: Mapping[str, Distribution], ours: Optional[Environment]
+) -> Dict[str, bool]:
+    """A listed one that is not there is either for other boards, or named by the comparison."""
+    named = [name for name in map(requirement_name, lines) if name in seen]
+    modules = [each.name for each in GPU_PACKAGES.values() if each.module in scope.packages and not each.stands_for]
+    modules += [name for name in seen if getattr(asked_by(name), "module", None) in scope.packages]
+    planned = [*ours.state.get("extensions", []), *({"tensorrt"} & set(ours.distributions()))] if ours else []
+    return gpu_packages_among([*named, *modules, *planned], seen)
 
 
 def _flaws(names: Iterable[str], seen: Mapping[str, Distribution], ours: Environment) -> Dict[str, Flaws]:
@@ -170,8 +197,17 @@ def observe(
     seen = visible(compared["path"], account) if compared else {}
     listed = _import_names(map(requirement_name, lines), seen, account) if compared is view else []
     extensions = _import_names(environment.state.get("extensions", []), seen, account) if environment else []
-    required = [*_required(environment), *scope.packages, *extensions]
-    names = list(dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed]))
+    own = seen if compared is view else visible(view["path"], account) if view else {}
+    gpu_packages = _gpu_packages(scope, lines if compared is view else [], own, environment)
+    required = [
+        *_required(environment),
+        *scope.packages,
+        *extensions,
+        *modules_of(filter(gpu_packages.get, gpu_packages)),
+    ]
+    names = list(
+        dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed, *modules_of(gpu_packages)])
+    )
 
     computed = check_torch(python, account, timeout, scope.checks, scope.import_first, progress.checked)
     is_usual = set(names) <= set(_USUAL)
@@ -179,6 +215,16 @@ def observe(
     order = "none" if known or not view else "unrelated"
     capability = facts["gpu"]["compute_capability"]
     imports = import_statuses(python, names, timeout, account, capability, order, known, extensions, progress.imported)
+    start = next(check for check in computed["checks"] if check["name"] == GPU)
+    no_gpu = None if start["status"] in ("passed", "warning") else (start["reason"] or "").partition(":")[0]
+    is_cv2_meant = not (environment and environment.state["owned"]) or any(map(is_opencv, map(requirement_name, lines)))
+    for check in itertools.chain(
+        check_gpu_packages(subject, gpu_packages, own, imports, no_gpu, timeout),
+        check_cv2(subject, own, is_cv2_meant, timeout) if facts["is_jetson"] else [],
+        (check_command(command, subject, timeout) for command in filter(None, [scope.command])),
+    ):
+        computed["checks"].append(check)
+        progress.checked(check, computed["torch"])
     failing = [name for name in names if imports[name]["status"] not in ("ok", "timeout")] if scope.service else []
     found: Observations = {
         "user": account.name,
@@ -200,6 +246,9 @@ def observe(
         "working_in_a_shell": _working_in_a_shell(subject, failing, scope.venv, timeout),
         "computed": computed,
         "board": board_state(subject),
+        "system": examine_system(facts, scope.system, scope.user or user_name(os.getuid()), scope.checks, timeout)
+        if scope.system
+        else None,
         "notes": subject.notes,
         "clock": [arrived, time.time()],
     }
@@ -207,14 +256,18 @@ def observe(
 
 
 def examine(scope: Scope) -> Visit:
-    arrived, facts = time.time(), scope.facts or detect()
+    arrived, facts = time.time(), scope.facts or detect(soc=scope.soc)
+    scope = scope._replace(system=None) if facts["is_image"] else scope
     result: Visit = {"ansible_facts": {"jetson": facts}}
     if not facts["is_jetson"]:
         return result
+    if scope.system and needs_root(scope.system):
+        return {**result, "needs_root": True}
     try:
         subject = find_subject(scope.user, scope.python, scope.service, scope.venv, scope.venv_is_named)
     except NeedsRoot:
         return {**result, "needs_root": True}
     found, imports = observe(subject, facts, scope, Progress(), arrived)
     result["ansible_facts"]["jetson_imports"] = imports
-    return {**result, "found": found}
+    named = list(filter(None, [found["python"]["venv"]]))
+    return {**result, "found": found, "environments": environments_of(found["user"], named) if scope.compares else []}

@@ -30,6 +30,7 @@ class HeldWheel(TypedDict):
     sha256: Optional[str]
     is_as_left: bool
     was_swapped: bool
+    is_built: bool
 
 
 class AfterLogin(TypedDict):
@@ -81,6 +82,7 @@ def _wheels(environment: Environment) -> Dict[str, HeldWheel]:
             "was": (kept or ours).get("version"),
             "sha256": ours.get("sha256") if is_ours else None,
             "is_as_left": is_ours or bool(kept and mark == kept["fingerprint"]),
+            "is_built": "built_for" in ours,
             "was_swapped": bool(ours and not is_ours),
         }
     return wheels
@@ -92,7 +94,7 @@ def _addresses(environment: Environment) -> Dict[str, Optional[str]]:
     found = {requirement_name(line): address_of(line) for line in state["requirements"] if address_of(line)}
     for name, record in state["installed"].items():
         if "address" in record:
-            is_same = record.get("fingerprint") == environment.fingerprint(present.get(name))
+            is_same = record.get("fingerprint") == environment.listed_fingerprint(name, present)
             found[name] = record["address"] if is_same else None
     return found
 

@@ -13,10 +13,13 @@ from .._base.versions import leading
 from .._formats.elf import HEADER_BYTES, machine_of
 from .._process import probes
 from .._process.child import run_probe
+from .docker import DockerFacts, docker_facts
 from .dpkg import package_versions
 from .hardware import Hardware, first_known, identify
 from .hardware_tables import COMPUTE_CAPABILITIES, GENERATIONS
+from .image import is_an_image, soc_named, with_soc
 from .l4t import ReleaseFile, jetpack_of, packaged_l4t, parse_release_file
+from .power import PowerFacts, power_facts
 from .toolkits import CUDNN, TENSORRT, default_toolkit, find_toolkits, library_version
 
 DRIVER_TIMEOUT_SECONDS = 10
@@ -44,6 +47,7 @@ class PythonFacts(TypedDict):
 
 class Facts(TypedDict):
     is_jetson: Optional[bool]
+    is_image: bool
     model: Optional[str]
     module: Optional[str]
     soc: Optional[str]
@@ -56,6 +60,8 @@ class Facts(TypedDict):
     cudnn: Optional[str]
     tensorrt: Optional[str]
     python: PythonFacts
+    docker: DockerFacts
+    power: PowerFacts
     warnings: List[str]
 
 
@@ -66,6 +72,7 @@ class Live(NamedTuple):
     python: Optional[str]
     capability: Optional[str]
     drivers_problem: Optional[str]
+    is_image: bool = False
 
 
 def _is_jetson(root: Root, hardware: Hardware, release: ReleaseFile, packaged: Optional[str]) -> Optional[bool]:
@@ -94,6 +101,8 @@ def describe_gpu(from_driver: Optional[str], soc: Optional[str], warnings: List[
 
 def ask_live(root: Root) -> Live:
     python = run_probe(SYSTEM_PYTHON, probes.python_version).answer if root.is_file(SYSTEM_PYTHON) else None
+    if is_an_image(root) and (root.is_file("/etc/nv_tegra_release") or packaged_l4t(package_versions(root))):
+        return Live(platform.machine(), python["version"] if python else None, None, None, is_image=True)
     driver = run_probe(sys.executable, probes.driver_capability, timeout=DRIVER_TIMEOUT_SECONDS)
     capability = (driver.answer or {}).get("capability")
     return Live(platform.machine(), python["version"] if python else None, capability, driver.problem)
@@ -118,21 +127,28 @@ def _python(root: Root, packages: Dict[str, str], live: Optional[Live]) -> Pytho
     return {"executable": SYSTEM_PYTHON, "version": next(iter(packaged), None)}
 
 
-def detect(folder: str = "/") -> Facts:
+def detect(folder: str = "/", soc: Optional[str] = None) -> Facts:
     if not os.path.isdir(folder):
         raise Refusal(f"The root, {folder}, is not a folder. Name the place where the image is mounted.")
     root = Root(folder)
-    return facts_in(root, ask_live(root) if root.is_live else None)
+    return facts_in(root, ask_live(root) if root.is_live else None, soc)
 
 
-def facts_in(root: Root, live: Optional[Live]) -> Facts:
+def fresh_facts(soc: Optional[str]) -> Dict[str, Dict[str, Facts]]:
+    """In the shape that Ansible takes for facts."""
+    return {"ansible_facts": {"jetson": detect(soc=soc)}}
+
+
+def facts_in(root: Root, live: Optional[Live], soc: Optional[str] = None) -> Facts:
     warnings: List[str] = []
     packages = package_versions(root)
-    hardware = identify(root, warnings)
+    is_image = bool(live and live.is_image)
+    hardware = identify(root, warnings, is_image)
     release, packaged = parse_release_file(root.text("/etc/nv_tegra_release")), packaged_l4t(packages)
     if release.l4t is None and root.is_file("/etc/nv_tegra_release"):
         warnings.append("/etc/nv_tegra_release names no release.")
     l4t = first_known("L4T", [("/etc/nv_tegra_release", release.l4t), ("nvidia-l4t-core", packaged)], warnings)
+    hardware = with_soc(hardware, soc_named(soc), l4t, is_image or not live) if soc else hardware
     is_jetson = _is_jetson(root, hardware, release, packaged)
 
     jetpack = jetpack_of(l4t, warnings) if is_jetson and l4t else None
@@ -142,11 +158,12 @@ def facts_in(root: Root, live: Optional[Live]) -> Facts:
 
     toolkits = find_toolkits(root, warnings)
     toolkit = default_toolkit(root, toolkits)
-    memory = re.search(r"MemTotal:\s*(\d{1,15}) kB", root.text("/proc/meminfo"))
+    memory = None if is_image else re.search(r"MemTotal:\s*(\d{1,15}) kB", root.text("/proc/meminfo"))
     if live and live.drivers_problem:
         warnings.append(f"The CUDA driver was asked for the compute capability, but {live.drivers_problem}.")
     return {
         "is_jetson": is_jetson,
+        "is_image": is_image,
         "model": hardware.model,
         "module": hardware.module,
         "soc": hardware.soc,
@@ -164,5 +181,7 @@ def facts_in(root: Root, live: Optional[Live]) -> Facts:
         "cudnn": library_version(root, packages, CUDNN, warnings),
         "tensorrt": library_version(root, packages, TENSORRT, warnings),
         "python": _python(root, packages, live),
+        "docker": docker_facts(root, packages),
+        "power": power_facts(root),
         "warnings": warnings,
     }

@@ -76,15 +76,18 @@ def _judge(tree_text: str, module: Optional[str], soc: Optional[str], compatible
     return False if tree_text and soc is None and "nvidia" not in tree_text else None
 
 
-def identify(root: Root, warnings: List[str]) -> Hardware:
-    model = next(iter(_tree_strings(root, "model")), None)
-    compatible = _tree_strings(root, "compatible")
+def identify(root: Root, warnings: List[str], is_image: bool) -> Hardware:
+    def from_the_kernel(path: str) -> str:
+        return "" if is_image else root.text(path)
+
+    names, compatible = ([] if is_image else _tree_strings(root, name) for name in ("model", "compatible"))
+    model = next(iter(names), None)
     tree_text = " ".join([model or "", *compatible]).lower().strip()
     boot_control = root.text("/etc/nv_boot_control.conf")
     tree_part, boot_part = _tree_part(compatible), _boot_control_part(boot_control)
 
-    fuse = root.text("/sys/module/tegra_fuse/parameters/tegra_chip_id")
-    is_tegra = "tegra" in root.text("/sys/devices/soc0/family").lower()
+    fuse = from_the_kernel("/sys/module/tegra_fuse/parameters/tegra_chip_id")
+    is_tegra = "tegra" in from_the_kernel("/sys/devices/soc0/family").lower()
     soc_readings = [
         ("the device tree", _tree_soc(compatible)),
         ("the chip id", _chip_soc(r"^(\d{1,4})$", fuse, 10)),

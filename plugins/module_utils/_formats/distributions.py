@@ -1,16 +1,20 @@
 """Python packages as they lie in one site-packages folder."""
 
+import base64
 import csv
 import email.parser
 import glob
 import hashlib
 import os
 import re
+import zipfile
 from typing import Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from .._base.changes import read_text
+from .._base.hashes import file_sha256
 
 PAIR = ("torch", "torchvision")
+UNNAMED = "from-"  # Starts the name of an empty package that stands for a folder or an address without a name.
 _RECORD_SUFFIXES = (".dist-info", ".egg-info", ".egg", ".egg-link")
 _PUBLIC_MODULE = re.compile(r"[a-zA-Z]\w*(\.[a-zA-Z]\w*)*")
 _NO_PRODUCT = ("test", "tests", "docs", "examples", "samples", "scripts", "benchmarks", "setup")
@@ -28,6 +32,10 @@ def canonical(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
+def is_unnamed(name: str) -> bool:
+    return bool(re.fullmatch(rf"{UNNAMED}.*[0-9a-f]{{4}}", name))
+
+
 def requirement_name(requirement: str) -> str:
     return canonical(re.split(r"[^\w.-]", requirement.strip())[0])
 
@@ -42,6 +50,12 @@ def parse_metadata(text: str, folder: str = "") -> Distribution:
     declared = [str(line) for line in headers.get_all("Requires-Dist", [])]
     requires = [line for line in declared if not re.search(r"\bextra\s*==", line)]
     return Distribution(canonical(str(headers.get("Name", ""))), headers.get("Version"), requires, folder, declared)
+
+
+def wheel_metadata(path: str) -> Distribution:
+    with zipfile.ZipFile(path) as wheel:
+        member = next(name for name in wheel.namelist() if re.fullmatch(r"[^/]+\.dist-info/METADATA", name))
+        return parse_metadata(wheel.read(member).decode("utf-8", "replace").replace("\r\n", "\n"))
 
 
 def brings_own_cuda(requires: Iterable[str]) -> bool:
@@ -91,13 +105,13 @@ def installed(site_packages: str) -> Dict[str, Distribution]:
     return {_name_in(entry): _read(os.path.join(site_packages, entry)) for entry in records}
 
 
-def _record_rows(distribution: Distribution) -> List[List[str]]:
+def _record_rows(distribution: Distribution, with_bytecode: bool = False) -> List[List[str]]:
     rows = csv.reader((read_text(os.path.join(distribution.folder, "RECORD")) or "").splitlines())
-    return [row for row in rows if row and not row[0].endswith(".pyc")]
+    return [row for row in rows if row and (with_bytecode or not row[0].endswith(".pyc"))]
 
 
-def recorded_files(distribution: Distribution) -> List[str]:
-    return [row[0] for row in _record_rows(distribution)]
+def recorded_files(distribution: Distribution, with_bytecode: bool = False) -> List[str]:
+    return [row[0] for row in _record_rows(distribution, with_bytecode)]
 
 
 def is_whole(distribution: Distribution) -> bool:
@@ -115,18 +129,23 @@ def is_whole(distribution: Distribution) -> bool:
         return False
 
 
+def _is_edited(path: str, digest: str, size: int, record: str) -> bool:
+    """To read them all would take minutes on a Nano, so only one that is newer than the record is read."""
+    if not os.path.isfile(path) or os.path.getsize(path) != size:
+        return os.path.isfile(path) and os.path.getsize(path) > 0
+    if not digest.startswith("sha256=") or os.path.getmtime(path) <= os.path.getmtime(record):
+        return False
+    return digest != "sha256=" + base64.urlsafe_b64encode(bytes.fromhex(file_sha256(path))).decode().rstrip("=")
+
+
 def edited_files(distribution: Distribution) -> List[str]:
-    """Those whose size is no longer the recorded one."""
-    site_packages, record = os.path.split(distribution.folder)
+    site_packages, own = os.path.split(distribution.folder)
     rows = (
-        row
-        for row in _record_rows(distribution)
-        if row[-1].isdigit() and row[0].split("/")[0] not in ("", "..", record)
+        row for row in _record_rows(distribution) if row[-1].isdigit() and row[0].split("/")[0] not in ("", "..", own)
     )
-    sizes = {row[0]: (os.path.join(site_packages, row[0]).encode("utf-8", "replace"), int(row[-1])) for row in rows}
-    return [
-        name for name, (path, size) in sizes.items() if os.path.isfile(path) and os.path.getsize(path) not in (0, size)
-    ]
+    record = os.path.join(distribution.folder, "RECORD")
+    paths = ((os.fsdecode(os.path.join(site_packages, row[0]).encode("utf-8", "replace")), row) for row in rows)
+    return [row[0] for path, row in paths if _is_edited(path, row[1], int(row[-1]), record)]
 
 
 class Source(NamedTuple):

@@ -6,15 +6,16 @@ import pkgutil
 import re
 from typing import Dict, Iterable, List, Optional, Sequence, Tuple
 
-from .._base.changes import Changes, read_text
+from .._base.changes import CODE, RECORD, Changes, read_text
 from .._environment import startup
-from .._environment.guard import as_one_word, constraints_file, declare_opencv, guard
+from .._environment.guard import as_one_word, constraints_file, guard
 from .._environment.libraries import real_libraries, remove_others
 from .._environment.state import STARTUP_MODULE
 from .._environment.venv import Environment
 from .._formats.distributions import PAIR, import_name, requirement_name
 from .._system.cuda import chosen_toolkit
 from .._system.shell import Variables, cuda_variables, environment_file, service_values, write_activation
+from .stand_ins import declare
 from .target import Target
 
 KERNELS = "/usr/local/share/jupyter/kernels"
@@ -51,10 +52,10 @@ def guard_extensions_anew(environment: Environment, former: Sequence[str], chang
         call = f"    guarded={_guarded(environment, ours)!a},"
         text = read_text(path)
         if text:
-            changes.write(path, re.sub(r"(?m)^    guarded=.*$", lambda _: call, text))
+            changes.write(path, re.sub(r"(?m)^    guarded=.*$", lambda _: call, text), kind=CODE)
 
 
-def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes) -> None:
+def _write_startup(target: Target, compat: Optional[str], libraries: List[str], changes: Changes, kind: str) -> None:
     options = {
         "hide_user_site": target.owned,
         "openblas_core": target.plan.options.openblas_core,
@@ -66,10 +67,15 @@ def _write_startup(target: Target, compat: Optional[str], libraries: List[str], 
     call = "".join(f"    {name}={value!a},\n" for name, value in options.items())
     stem = os.path.join(target.environment.site_packages, STARTUP_MODULE)
     if target.plan.options.borrows:  # That environment's own start-up file then runs.
-        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan.options.borrows!a})\n")
+        changes.write(f"{stem}.pth", f"import site; site.addsitedir({target.plan.options.borrows!a})\n", kind=kind)
         return
-    changes.write(f"{stem}.py", f"{_STARTUP_SOURCE}\n\nstart(\n{call})\n")
-    changes.write(f"{stem}.pth", f"import {STARTUP_MODULE}\n")
+    defaults = "".join(f"os.environ.setdefault{pair!a}\n" for pair in target.plan.pytorch.variables.items())
+    changes.write(f"{stem}.py", f"{_STARTUP_SOURCE}\n\nstart(\n{call})\n{defaults}", kind=kind)
+    changes.write(f"{stem}.pth", f"import {STARTUP_MODULE}\n", kind=kind)
+
+
+def kernel_file(environment_name: str) -> str:
+    return f"{KERNELS}/jetson-{environment_name.lower()}/kernel.json"
 
 
 def _kernel(target: Target, variables: Variables) -> str:
@@ -96,16 +102,21 @@ class Settings:
         private = Variables(guard, {"LD_LIBRARY_PATH": [folder for folder in (self.compat, *self.libraries) if folder]})
         self.for_service = self.for_login.ahead_of(private).ahead_of(cuda_variables(toolkit, plan.capability))
 
-    def write_inside(self) -> None:
-        """The files in the environment, which a restore point can bring back."""
+    def write_inside(self, is_installing: bool = False) -> None:
+        """The files in the environment, which a restore point can bring back.
+
+        The start-up file names what is installed. So within an install it is a record, which cannot be foreseen.
+        """
         target, environment, changes = self.target, self.target.environment, self.changes
         with target.account.acting():
-            _write_startup(target, self.compat, self.libraries, changes)
+            _write_startup(target, self.compat, self.libraries, changes, RECORD if is_installing else CODE)
             remove_others(environment, self.libraries, changes)
             essential = target.essentials()["constraints"]
             ours = [line for line in target.asked()["constraints"] if line in essential or line not in target.pins]
-            guard(environment, ours, list(target.own_versions()), changes)
-            declare_opencv(environment, target.opencv.version if target.opencv else None, changes)
+            provided = target.provided()
+            pins = [f"{name}=={version}" for name, version in provided.items()]
+            guard(environment, [*ours, *pins], [*target.own_versions(), *provided], changes)
+            declare(environment, target.stand_ins(), changes)
             changes.write(os.path.join(environment.own_folder, "service.env"), environment_file(self.for_service))
 
     def write_outside(self) -> None:
@@ -113,4 +124,4 @@ class Settings:
         target, name = self.target, self.target.environment.name
         write_activation(name, self.for_login if target.activates else None, target.account.name, self.changes)
         kernel = _kernel(target, self.for_service) if target.plan.options.jupyter else None
-        self.changes.write(f"{KERNELS}/jetson-{name.lower()}/kernel.json", kernel)
+        self.changes.write(kernel_file(name), kernel)

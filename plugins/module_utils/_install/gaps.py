@@ -5,12 +5,12 @@ import tempfile
 from typing import Dict, List, NamedTuple, Optional
 
 from .._base.addresses import address_of
-from .._environment.guard import OPENCV_PACKAGES, stands_for_jetpacks_opencv
 from .._environment.import_watch import SYSTEM_SCIENCE
 from .._environment.inventory import Described, described, needed_by, python_view, visible
 from .._environment.pip import Pip
 from .._formats.distributions import Distribution, is_whole, requirement_name, source_of
 from .._model.plan import Plan
+from .stand_ins import is_stand_in
 from .target import Target
 
 
@@ -49,30 +49,37 @@ class Gaps:
             is_new = name in self.listed and self.listed[name] not in self.state["requirements"]
             is_default = name in map(requirement_name, self.target.asked()["requirements"]) and name not in self.listed
             return is_owned and (is_recorded or (name in SYSTEM_SCIENCE and (is_new or is_default)))
-        if stands_for_jetpacks_opencv(found):
-            return self.target.opencv is None and name in self.listed
+        if is_stand_in(found):
+            return name not in self.target.stand_ins() and (name in self.listed or not name.startswith("opencv-"))
+        regains_needs = name in self.state.get("no_deps", []) and name not in self.target.plan.application.no_deps
+        if regains_needs or self.target.loses_files(name):
+            return True
         return (is_owned or is_recorded) and not is_whole(found)
 
     def unsound(self) -> List[str]:
         """Needed packages that must be installed afresh, whatever their version."""
-        needed = needed_by(self.target.asked()["requirements"], self.present) - set(self.target.own_versions())
+        needed = needed_by(self.target.asked()["requirements"], self.present) - {
+            *self.target.own_versions(),
+            *self.target.plan.pytorch.provided,
+        }
         with self.environment.owner.acting():
             return sorted(filter(self._is_unsound, needed))
 
     def _is_as_recorded(self, found: Distribution) -> bool:
         recorded = self.state["installed"].get(found.name, {}).get("fingerprint")
-        return recorded is not None and recorded == self.environment.fingerprint(found)
+        return recorded is not None and recorded == self.environment.listed_fingerprint(found.name, self.present)
 
     def of_another_origin(self) -> List[str]:
-        """Listed packages whose address has changed, or that no longer come from it. Their version cannot tell."""
+        """Packages whose origin has changed, or that no longer come from it. Their version cannot tell."""
+        origins, needed = self.target.origins(), needed_by(self.target.asked()["requirements"], self.present)
 
-        def differs(name: str, line: str) -> bool:
-            recorded = self.state["installed"].get(name, {}).get("address")
+        def differs(name: str) -> bool:
+            recorded, line = self.state["installed"].get(name, {}).get("address"), self.listed.get(name, "")
             if name not in self.present:
                 return bool(address_of(line)) and line not in self.state["requirements"]
-            return recorded != address_of(line) or bool(recorded and not self._is_as_recorded(self.present[name]))
+            return recorded != origins.get(name) or bool(recorded and not self._is_as_recorded(self.present[name]))
 
-        return [name for name, line in self.listed.items() if differs(name, line)]
+        return sorted(filter(differs, {*self.listed, *(needed & set(origins))}))
 
     def _file_of(self, name: str) -> Optional[str]:
         """The hash of the wheel that a package came from, if that is known."""
@@ -89,16 +96,18 @@ class Gaps:
             return True
         if self.unsound() or self.of_another_origin():
             return True
-        return not Pip(self.environment, self.target.account, tempfile.gettempdir()).is_satisfied(**self.target.asked())
+        pip, asked = Pip(self.environment, self.target.account, tempfile.gettempdir()), self.target.asked()
+        return not pip.is_satisfied(asked["requirements"], asked["constraints"])
 
     def inventory(self) -> Inventory:
         target, exists = self.target, os.path.exists(self.environment.python)
         view = python_view(self.environment.python if exists else target.plan.place.python.executable, target.account)
         with self.environment.owner.acting():
-            real = {name: found for name, found in self.present.items() if not stands_for_jetpacks_opencv(found)}
-        version = target.opencv.version if target.opencv else None
-        own: Dict[str, Described] = {name: {"version": version, "requires": []} for name in OPENCV_PACKAGES if version}
-        own.update(described(real))
+            real = {name: found for name, found in self.present.items() if not is_stand_in(found)}
+        own: Dict[str, Described] = {
+            name: {"version": each, "requires": []} for name, each in target.stand_ins().items()
+        }
+        own.update(described({name: real[name] for name in set(real) - set(target.displaced())}))
         outside = {
             name: found for name, found in visible(view["path"], target.account).items() if name not in self.present
         }

@@ -1,11 +1,10 @@
 """Writes down what an environment holds: in its state, in root's record and in the local fact."""
 
 import os
-from typing import Any, Optional, Sequence
+from typing import Any, Container, Optional, Sequence
 
-from .._base.addresses import address_of
-from .._base.changes import Changes
-from .._environment.inventory import version_in
+from .._base.changes import RECORD, Changes
+from .._environment.inventory import needed_by, version_in
 from .._environment.local_fact import LOCAL_FACT, record_environment
 from .._environment.record import read_record, record_file
 from .._environment.state import STATE_FILE
@@ -26,27 +25,36 @@ def _try_prebuilt_torchvision(target: Target, changes: Changes) -> Optional[str]
     pair = [identity, record["origin"], record["sha256"]]
     trial, has_gpu = environment.state.get("trial", {}), target.plan.has_gpu
     is_done = trial.get("pair") == pair and (trial.get("on_gpu") or not has_gpu)
-    if is_done or not changes.begin("try the prebuilt torchvision"):
+    if is_done or not changes.begin("try the prebuilt torchvision", kind=RECORD):
         return None
     problem = torchvision_problem(environment, target.account)
     environment.state["trial"] = {"pair": pair, "problem": problem, **({"on_gpu": True} if has_gpu else {})}
     return problem
 
 
-def note_dependencies(target: Target, files: Sequence[FileRef]) -> None:
-    """files are those that were installed. Whatever is listed by address has been compared with its file by now."""
+def note_dependencies(target: Target, files: Sequence[FileRef], had: Container[str]) -> None:
+    """files are those that were installed, and had the packages from before.
+
+    Whatever has an origin of its own has been compared with its file by now.
+    """
     environment = target.environment
     present, records = environment.distributions(), environment.state["installed"]
     for file in files:
         name = wheel_identity(file.filename)[0]
+        was_users = records[name].get("was_users") if name in records else name in had
         records[name] = {"version": version_in(present, name), "sha256": file.sha256}
-    for line in target.plan.requirements:
-        name, address = requirement_name(line), address_of(line)
-        if address and name in present:
-            record = {"version": present[name].version, "fingerprint": environment.fingerprint(present[name])}
-            records[name] = {**records.get(name, {}), **record, "address": address}
+        records[name].update({"was_users": True} if was_users else {})
+    origins, needed = target.origins(), needed_by(target.asked()["requirements"], present)
+    for name in sorted({*map(requirement_name, target.plan.requirements), *(needed & set(origins))}):
+        if name in origins and name in present:
+            record = {"version": present[name].version, "fingerprint": environment.listed_fingerprint(name, present)}
+            records[name] = {**records.get(name, {}), **record, "address": origins[name]}
         elif name in records:
-            records[name] = {key: value for key, value in records[name].items() if key in ("version", "sha256")}
+            records[name] = {
+                key: value for key, value in records[name].items() if key in ("version", "sha256", "was_users")
+            }
+    environment.state.pop("no_deps", None)
+    environment.state.update({"no_deps": target.plan.application.no_deps} if target.plan.application.no_deps else {})
 
 
 def record_state(target: Target, changes: Changes) -> Optional[str]:
@@ -68,7 +76,7 @@ def record_state(target: Target, changes: Changes) -> Optional[str]:
     state.update(without_torchvision="torchvision" not in own, extensions=sorted(set(own) - set(PAIR)))
     state.update(skipped=plan.skipped_defaults or [])
     with target.account.acting():
-        changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text())
+        changes.write(os.path.join(environment.path, STATE_FILE), environment.state_text(), kind=RECORD)
     return problem
 
 
@@ -78,7 +86,7 @@ def foresee_records(target: Target, changes: Changes) -> None:
     fact = read_record(environment.path).get("fact", {})
     paths = [os.path.join(environment.path, STATE_FILE), record_file(environment.path)]
     for path in paths + [LOCAL_FACT] * any(fact.get(name) != planned.get(name) for name in PAIR):
-        changes.begin(f"write {path}")
+        changes.begin(f"write {path}", kind=RECORD)
 
 
 def publish(environment: Environment, python: str, changes: Changes, **news: Any) -> None:

@@ -31,7 +31,9 @@ from .._model.places import FileRef
 from .._model.plan import Plan
 from .._system.staging import Staging
 from .files import guard_extensions_anew
+from .pause import Pause
 from .record import publish
+from .stand_ins import is_stand_in
 from .target import Target
 
 
@@ -41,6 +43,13 @@ class WayBack(NamedTuple):
     passed: List[str]  # The checks.
     change: LastChange
     timeout: float
+
+
+class Harm(NamedTuple):
+    """Each with its error."""
+
+    imports: Dict[str, str]
+    units: Dict[str, str]
 
 
 class Preview(NamedTuple):
@@ -79,7 +88,7 @@ def _copied_in(environment: Environment, incoming: Mapping[str, Set[str]]) -> Di
     return {name: each for name, each in tops.items() if each and name not in present}
 
 
-def _kind(target: Target, hashes: Mapping[str, str]) -> Optional[str]:
+def _kind(target: Target, hashes: Mapping[str, str], removed: Sequence[str]) -> Optional[str]:
     """What a change is to going back. hashes has the new file of each package. None where nothing sound is replaced."""
     state, present = target.environment.state, target.environment.distributions()
 
@@ -93,7 +102,7 @@ def _kind(target: Target, hashes: Mapping[str, str]) -> Optional[str]:
     if set(wanted) & set(PAIR):
         return PREVIOUS
     drops_a_library = set(library_folders(target.environment)) - set(target.library_folders())
-    if drops_a_library or any(is_whole(present[name]) for name in wanted):
+    if drops_a_library or removed or any(is_whole(present[name]) for name in wanted):
         return PACKAGES
     return REPAIR if any(is_whole(present[name]) for name in replaced) else None
 
@@ -106,7 +115,7 @@ def make_point(target: Target, files: Mapping[str, FileRef], removed: Sequence[s
         incoming = {wheel_identity(os.path.basename(path))[0]: _members(path) for path in files}
         changing = list(dict.fromkeys([*hashes, *_overwritten(environment, incoming)]))
         copied = _copied_in(environment, incoming)
-        kind = _kind(target, hashes) or (REPAIR if copied else None)
+        kind = _kind(target, hashes, removed) or (REPAIR if copied else None)
         if set(library_folders(environment)) != set(target.library_folders()):
             changing.append("torch")
     modules = at_stake(environment, changing, target.plan.requirements, removed)
@@ -118,24 +127,29 @@ def make_point(target: Target, files: Mapping[str, FileRef], removed: Sequence[s
     about: About = {"passed": wish.passed, "imported": imported, "kind": kind, "change": wish.change, "coming": coming}
     is_first = "torch" not in environment.distributions()
     with target.account.acting():
-        RestorePoint(environment, PENDING).make([*changing, *removed, *OPENCV_PACKAGES], about, copied)
+        stand_ins = [name for name, found in environment.distributions().items() if is_stand_in(found)]
+        names = dict.fromkeys([*changing, *removed, *OPENCV_PACKAGES, *stand_ins, *target.stand_ins()])
+        RestorePoint(environment, PENDING).make(list(names), about, copied)
     environment.state.update({} if is_first else {"last_change": wish.change})
 
 
-def accept(_: Changes, plan: Plan, timeout: float) -> Dict[str, str]:
-    """Keeps the pending change, unless something no longer imports. Returns the errors of those."""
-    environment = _environment_of(plan)
+def accept(changes: Changes, plan: Plan, timeout: float) -> Harm:
+    """Keeps the pending change, unless something no longer imports or a unit does not come back."""
+    environment, pause = _environment_of(plan), Pause(plan, changes)
     place = RestorePoint(environment, PENDING)
     with environment.owner.acting():
         point = place.read()
     if point is None:
-        return {}
+        return Harm({}, {})
     problems = watched_imports(environment, point.get("imported", []), timeout)
     broken = {name: problem for name, problem in problems.items() if problem}
-    if not broken:
+    harm = Harm(broken, {} if broken else pause.try_units())
+    if not any(harm):
         with environment.owner.acting():
-            place.promote(point)
-    return broken
+            # An image is built anew, and would only carry the old packages along.
+            place.promote({**point, "kind": None} if plan.is_image else point)
+        pause.end()
+    return harm
 
 
 def preview(_: Changes, plan: Plan, name: str) -> Preview:
@@ -182,8 +196,7 @@ def _restore_unless_it_breaks(place: RestorePoint, point: Point, listed: List[st
     raise Refusal(f"Going back would break what is installed: {problems}. Remove that and run again: {command}")
 
 
-def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional[Dict[str, str]]:
-    """Returns the versions of the pair that is back, or None where there is no such point."""
+def _go_back(changes: Changes, plan: Plan, name: str, timeout: float, pause: Pause) -> Optional[Dict[str, str]]:
     path, python = plan.place.path, plan.place.python.version
     environment = Environment(path, python)
     place, owner = RestorePoint(environment, name), environment.owner
@@ -191,7 +204,8 @@ def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional
         point = place.read()
     if point is None:
         return None
-    if changes.begin(f"put back what {path} held before its last change"):
+    pause.begin()
+    if changes.begin(f"put back what {path} held before its last change", path, "as before its last change", "changed"):
         Staging(plan.place.staging).close()  # First, since a full disk may be the reason for going back.
         if name == PENDING or point["is_restoring"]:
             with owner.acting():
@@ -209,3 +223,12 @@ def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional
                 f"Going back replaced {', '.join(edited[:5])}. Your edits are in {path}/{EDITED_FOLDER}."
             )
     return dict(point["versions"])
+
+
+def go_back(changes: Changes, plan: Plan, name: str, timeout: float) -> Optional[Dict[str, str]]:
+    """Returns the versions of the pair that is back, or None where there is no such point."""
+    pause = Pause(plan, changes)
+    try:
+        return _go_back(changes, plan, name, timeout, pause)
+    finally:
+        pause.end()

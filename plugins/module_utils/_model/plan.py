@@ -3,7 +3,13 @@
 from typing import Any, Dict, List, NamedTuple, Optional
 
 from .places import FileRef, Place, Room
+from .system import Docker, Jtop, Power
 from .wire import to_data
+
+
+class AptSource(NamedTuple):
+    url: str
+    fingerprint: str  # Of the key that signs it.
 
 
 class AptWish(NamedTuple):
@@ -11,6 +17,9 @@ class AptWish(NamedTuple):
     optional: List[str]
     lock_timeout: float
     hold_l4t: Optional[bool] = None  # None leaves the holds as they are.
+    spared: List[str] = []  # Patterns of installed packages whose versions must stay.  # noqa: RUF012
+    banned: List[str] = []  # noqa: RUF012
+    source: Optional[AptSource] = None  # For a toolkit that the board's own sources lack.
 
 
 class Volume(NamedTuple):
@@ -91,6 +100,11 @@ class Contents(NamedTuple):
     runtime: Runtime
     apt: List[str]
     may_build_torchvision: bool = False
+    # By name, with their versions. A provided one gets an empty record, since JetPack or a GPU build stands for it.
+    provided: Dict[str, str] = {}  # noqa: RUF012
+    reserved: Dict[str, str] = {}  # What pip must never fetch.  # noqa: RUF012
+    displaced: List[str] = []  # What would write over a GPU package, or hide it.  # noqa: RUF012
+    variables: Dict[str, str] = {}  # noqa: RUF012
 
     @property
     def versions(self) -> Dict[str, str]:
@@ -99,6 +113,23 @@ class Contents(NamedTuple):
 
 # For a board that can have no torch. The other roles still work there.
 NO_CONTENTS = Contents({}, {}, None, Runtime("none", None, [], [], []), [])
+
+
+class Application(NamedTuple):
+    """How the requirements are to be met, and what runs on them."""
+
+    constraints: List[str]
+    no_deps: List[str]
+    options: List[str]  # Lines for a requirements file.
+    hashes: Dict[str, List[str]]  # By requirement or constraint.
+    build_options: Dict[str, str]  # By requirement.
+    yielding: List[str]  # Requirements that lift none of our bounds.
+    files: List[FileRef]  # From the controller.
+    prunes: bool
+    units: List[str]
+
+
+NO_APPLICATION = Application([], [], [], {}, {}, [], [], False, [])
 
 
 class Options(NamedTuple):
@@ -140,6 +171,7 @@ class Plan(NamedTuple):
     login: str
     capability: Optional[str]
     has_gpu: bool  # Its driver answers.
+    is_image: bool  # A chroot or a container build, away from its board.
     apt_lock_timeout: int
     l4t_hold: Optional[bool]
     nvme: Volume
@@ -152,9 +184,18 @@ class Plan(NamedTuple):
     pytorch: Contents
     requirements: List[str]
     for_other_boards: List[str]  # Requirements whose marker rules this board out.
+    application: Application
     skipped_defaults: Optional[List[str]]  # A list where the dependencies were resolved without the defaults.
     builds: List[BuildLine]
     doctor: Optional[str]  # The digest of its code.
+    cuda_source: Optional[AptSource]
+    docker: Optional[Docker]
+    jtop: Optional[Jtop]
+    power: Power
+
+    @property
+    def toolkit_source(self) -> Optional[AptSource]:
+        return self.cuda_source if self.cuda.compat else None
 
     @property
     def build_apt(self) -> List[str]:

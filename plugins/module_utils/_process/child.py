@@ -19,6 +19,7 @@ from .strays import PATIENCE_SECONDS, ending_strays
 from .turn import enlist
 
 KEPT_OUTPUT_BYTES = 8192
+PLAIN_ENGLISH = {"LC_ALL": "C.UTF-8", "LANGUAGE": "C"}
 
 # The answer has a pipe of its own, out of reach of what an import prints. The probe runs in a fork and hands its answer
 # over in shared memory, so it may close every descriptor, or signal its parent. _exit skips threads and exit handlers.
@@ -103,31 +104,34 @@ class Outcome(Generic[Answer]):
 
 
 def start_child(
-    argv: Sequence[str], account: Optional[Account], variables: Dict[str, str], output: Any, **options: Any
+    argv: Sequence[str],
+    account: Optional[Account],
+    variables: Dict[str, str],
+    output: Any,
+    cwd: str = "/",
+    **options: Any,
 ) -> "subprocess.Popen[bytes]":
     def prepare() -> None:
         enlist()
         if account:
             account.become()
 
+    streams: Dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
     inherited = account.environment() if account else os.environ
     return subprocess.Popen(
         [native(word) for word in argv],
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=subprocess.STDOUT,
-        cwd="/",
+        cwd=cwd,
         env={native(name): native(value) for name, value in {**inherited, **variables}.items()},
         preexec_fn=prepare,
         start_new_session=True,
-        **options,
+        **{**streams, **options},
     )
 
 
 def run_command(argv: Sequence[str], account: Optional[Account] = None, **variables: str) -> Finished:
     """With a session and an output file of its own, the command outlives a dropped connection."""
     with tempfile.TemporaryFile() as output:
-        status = start_child(argv, account, {"LC_ALL": "C.UTF-8", "LANGUAGE": "C", **variables}, output).wait()
+        status = start_child(argv, account, {**PLAIN_ENGLISH, **variables}, output).wait()
         output.seek(0)
         return Finished(status, output.read().decode("utf-8", "replace"))
 

@@ -197,3 +197,13 @@ def torch_product(device: str) -> "TorchTrial":
     if product != [[7.0, 10.0], [15.0, 22.0]]:
         return {**found, "result": "failed", "reason": f"a matrix product gave {product}, not [[7, 10], [15, 22]]"}
     return {**found, "result": "passed"}
+
+
+def shell_command(command: str) -> "Dict[str, int]":
+    import os
+    import subprocess
+
+    home = os.path.expanduser("~")
+    return {
+        "status": subprocess.call(["bash", "-o", "pipefail", "-ec", command], cwd=home if os.path.isdir(home) else "/")
+    }

@@ -41,6 +41,14 @@ os._exit(0)
 """
 
 
+# A container is handed only its standard streams. These become the two pipes, out of reach of what is printed.
+# NVIDIA's images choose their CUDA driver in a file that bash reads, through BASH_ENV.
+_IN_A_CONTAINER = """exec 3<&0 4>&1 1>&2 </dev/null
+command -v bash >/dev/null && set -- bash -c 'exec "$@"' bash "$@"
+exec "$@"
+"""
+
+
 def _base_name(module_name: str) -> str:
     return module_name.rpartition(".")[2]
 
@@ -55,21 +63,29 @@ class Worker:
         handler: Callable[..., Dict[str, Any]],
         account: Optional[Account],
         variables: Dict[str, str],
+        shell: Sequence[str] = (),
     ) -> None:
+        """shell is a command that starts sh in a container, where that Python is."""
         sources = [(_base_name(module.__name__), inspect.getsource(module)) for module in modules]
         (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
         theirs = [their_requests, their_answers]
-        setup = json.dumps([sources, (_base_name(handler.__module__), handler.__name__), theirs])
+        setup = json.dumps([sources, (_base_name(handler.__module__), handler.__name__), [3, 4] if shell else theirs])
         with contextlib.ExitStack() as pipes:
             self._requests = pipes.enter_context(open(requests, "wb", buffering=0))
             self._answers = pipes.enter_context(open(answers, "rb", buffering=0))
             try:
                 argv = [python, "-B", "-c", _WORKER_MAIN, setup]
-                self._child = start_child(argv, account, variables, subprocess.PIPE, pass_fds=theirs)
+                if shell:
+                    argv = [*shell, "-c", _IN_A_CONTAINER, "sh", *argv]
+                    self._child = start_child(
+                        argv, account, variables, their_answers, stdin=their_requests, stderr=subprocess.PIPE
+                    )
+                else:
+                    self._child = start_child(argv, account, variables, subprocess.PIPE, pass_fds=theirs)
             finally:
                 for descriptor in theirs:
                     os.close(descriptor)
-            self._output = pipes.enter_context(cast(IO[bytes], self._child.stdout))
+            self._output = pipes.enter_context(cast(IO[bytes], self._child.stdout or self._child.stderr))
             self._pipes = pipes.pop_all()
 
     def ask(self, *arguments: Any, timeout: float) -> Outcome[Any]:

@@ -2,10 +2,9 @@
 
 from .._base.changes import Changes
 from .._model.plan import AptWish, Plan
+from .._removal.system import remove_cuda
 from .._system.cuda import set_up_cuda
-from .step import Outcome, Step
-
-NEW_GROUPS = "new groups"
+from .step import NEW_GROUPS, Outcome, Step
 
 
 def _converge(plan: Plan, _: bool, changes: Changes) -> Outcome:
@@ -18,5 +17,8 @@ STEP = Step(
     title="Set up CUDA",
     summary="Set up the CUDA toolkit and its environment",
     converge=_converge,
-    apt=lambda plan: AptWish(plan.cuda.apt, plan.cuda.optional_apt, plan.apt_lock_timeout, plan.l4t_hold),
+    remove=remove_cuda,
+    apt=lambda plan: AptWish(
+        plan.cuda.apt, plan.cuda.optional_apt, plan.apt_lock_timeout, plan.l4t_hold, source=plan.toolkit_source
+    ),
 )

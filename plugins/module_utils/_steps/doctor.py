@@ -5,7 +5,7 @@ import contextlib
 import os
 import stat
 
-from .._base.changes import Changes
+from .._base.changes import ABSENT, Changes
 from .._base.errors import Refusal
 from .._base.guarded_paths import holding_file, holding_folder, remove_entry
 from .._base.root import Root
@@ -21,21 +21,33 @@ LACKS_FILE = "lacks its file"
 _MODE = 0o755
 
 
+def _is_ours() -> bool:
+    is_plain = os.path.lexists(PATH) and stat.S_ISREG(os.lstat(PATH).st_mode)
+    return is_plain and (is_a_doctor(Root().data(PATH, MOST_BYTES)) or not os.path.getsize(PATH))
+
+
+def _remove(_: object, changes: Changes) -> None:
+    if _is_ours() and changes.begin_removal(PATH):
+        with holding_folder(FOLDER) as folder:
+            remove_entry(folder, NAME)
+
+
+def _begin_install(changes: Changes) -> bool:
+    return changes.begin(f"install {PATH}", PATH, "this release's", "another" if os.path.lexists(PATH) else ABSENT)
+
+
 def _converge(plan: Plan, _: bool, changes: Changes) -> Outcome:
-    exists, data = os.path.lexists(PATH), Root().data(PATH, MOST_BYTES)
-    is_plain = exists and stat.S_ISREG(os.lstat(PATH).st_mode)
-    if exists and not (is_plain and (is_a_doctor(data) or not os.path.getsize(PATH))):
+    data = Root().data(PATH, MOST_BYTES)
+    if os.path.lexists(PATH) and not _is_ours():
         if plan.doctor:
             way_out = "Remove it, or set jetson_doctor_enabled: false."
             changes.warnings.append(f"{PATH} is yours, so the collection's doctor is not installed. {way_out}")
     elif plan.doctor is None:
-        if exists and changes.begin(f"remove {PATH}"):
-            with holding_folder(FOLDER) as folder:
-                remove_entry(folder, NAME)
+        _remove(plan, changes)
     elif digest_in(data, INTERPRETER) != plan.doctor or os.lstat(PATH).st_mode & 0o7777 != _MODE:
         if os.path.isdir(FOLDER) and os.statvfs(FOLDER).f_flag & os.ST_RDONLY:
             changes.warnings.append(f"{FOLDER} is read-only, so {NAME} is not installed.")
-        elif not changes.check_mode or changes.begin(f"install {PATH}"):
+        elif not changes.check_mode or _begin_install(changes):
             return Outcome(flag=LACKS_FILE)
     return Outcome()
 
@@ -46,7 +58,7 @@ def install_doctor(changes: Changes, digest: str, sent: str) -> None:
         data = base64.b64decode(file.read(MOST_BYTES))
     if digest_in(data, INTERPRETER) != digest:
         raise Refusal(f"{NAME} was damaged on its way to the board. Run again to send it anew.")
-    changes.begin(f"install {PATH}")
+    _begin_install(changes)
     with holding_folder(FOLDER, create=True) as folder:
         new = folder.entry(f".{NAME}.new")
         with contextlib.suppress(FileNotFoundError):
@@ -64,5 +76,6 @@ STEP = Step(
     title="Set up the doctor",
     summary="Leave jetson-doctor on the board's PATH",
     converge=_converge,
+    remove=_remove,
     task="Install jetson-doctor",
 )

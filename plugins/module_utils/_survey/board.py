@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shlex
 import shutil
 from typing import Dict, List, Optional
@@ -14,18 +15,22 @@ from .._base.versions import leading, numbers
 from .._builder.folder import describe_builds
 from .._builder.tools import describe_tools
 from .._environment.in_use import programs_using
-from .._environment.inventory import python_view
+from .._environment.inventory import leading_to, python_view
 from .._environment.libraries import unpacked_libraries
 from .._environment.move import unfinished_copy
 from .._environment.place import how_to_move_away, storage_for
 from .._environment.record import LINK_FOLDER
 from .._environment.repair import broken_parts
 from .._environment.restore_point import describe_points
+from .._environment.system_science import system_versions
 from .._environment.venv import Environment, owner_of, read_state
-from .._facts.detect import SYSTEM_PYTHON, detect
+from .._facts.detect import SYSTEM_PYTHON, Facts, detect
 from .._facts.l4t import stock_of
 from .._facts.toolkits import find_toolkits
 from .._formats.distributions import PAIR, brings_own_cuda, is_whole
+from .._install.pause import unknown_units
+from .._install.stand_ins import is_stand_in
+from .._model.gpu_packages import sharing_a_folder_with
 from .._model.places import Move, Python
 from .._process import probes
 from .._process.account import Account
@@ -93,6 +98,12 @@ def _python(path: str, storage: str, exists: bool, wanted: Optional[str], accoun
     return python
 
 
+def _system_has_venv(python: Python, account: Account) -> bool:
+    if python.base_executable == os.path.realpath(SYSTEM_PYTHON):
+        return python.has_venv
+    return _interpreter(SYSTEM_PYTHON, account, "Mend it, or leave jetson_jtop_enabled off.").has_venv
+
+
 def _library_names(folder: str) -> List[str]:
     return sorted({os.path.basename(path).split(".")[0] for path in Root().glob(f"{folder}/lib*.so*")})
 
@@ -153,9 +164,15 @@ def _move(environment: Environment, data: str, is_named: bool, drives: Storage) 
     return Move(destination, bytes_under(path) - bytes_under(unfinished_copy(destination)))
 
 
-def _venv(environment: Environment, storage: str, exists: bool, move: Optional[Move], account: Account) -> Venv:
+def _venv(
+    environment: Environment, storage: str, exists: bool, move: Optional[Move], account: Account, units: List[str]
+) -> Venv:
     owner = os.stat(environment.site_packages).st_uid if exists else account.uid
     needs_repair, packages = exists and _needs_repair(environment), _packages(environment)
+    present = environment.distributions()
+    with environment.owner.acting():
+        for_gpu = [found for name, found in present.items() if sharing_a_folder_with(name) and not is_stand_in(found)]
+        settings = read_text(os.path.join(environment.folder, "pyvenv.cfg")) or ""
     return Venv(
         path=environment.path,
         storage=storage,
@@ -171,11 +188,18 @@ def _venv(environment: Environment, storage: str, exists: bool, move: Optional[M
         torch_cuda=environment.torch_cuda(),
         restore_points=describe_points(environment),
         needs_repair=needs_repair,
-        in_use=programs_using(environment),
+        in_use=programs_using(environment, units),
+        sees_system=not re.search(r"(?im)^include-system-site-packages\s*=\s*false", settings),
+        gpu_versions={found.name: found.version or "0" for found in for_gpu},
+        leading_to_gpu=leading_to(sharing_a_folder_with, {k: each for k, each in present.items() if k not in PAIR}),
     )
 
 
-def _survey(l4t: Optional[str], asked: Asked) -> Survey:
+def _survey(facts: Facts, asked: Asked) -> Survey:
+    l4t, is_image = facts["l4t"], facts["is_image"]
+    if is_image and not os.path.exists("/proc/self"):
+        raise Refusal("This is a chroot without /proc. Mount that in it with 'mount -t proc proc', and run again.")
+    asked = asked._replace(nvme=asked.nvme._replace(device=None), units=[]) if is_image else asked
     account, drives = Account(asked.user), Storage(*asked.nvme)
     path = _absolute(asked.venv, account)
     data = _absolute(asked.data_dir, account) if asked.data_dir else drives.default_data_dir()
@@ -190,13 +214,17 @@ def _survey(l4t: Optional[str], asked: Asked) -> Survey:
     python = _python(path, storage, exists, asked.python, account)
     environment = Environment(path, python.version, storage)
     move = _move(environment, data, bool(asked.data_dir), drives) if exists else None
-    venv = _venv(environment, storage, exists, move, account)
+    venv = _venv(environment, storage, exists, move, account, asked.units)
     toolkits, recipe = find_toolkits(Root(), []), venv.state.get("recipe")
     if recipe and "torch" in venv.packages and "cuda" not in recipe:
         recipe["cuda"] = _cuda_in_use(environment, venv.packages, [found.version for found in toolkits], l4t)
     staging, builds = os.path.join(data, "staging", environment.name), os.path.join(data, "builds")
     places = {"staging": staging, "builds": builds, "storage": move.to if move else storage}
-    places.update(apt_cache="/var/cache/apt/archives", system="/usr/local")
+    places.update(
+        docker=asked.docker_dir or os.path.join(data, "docker"),
+        apt_cache="/var/cache/apt/archives",
+        system="/usr/local",
+    )
     swap_path = asked.swap_path or drives.default_swap_path(data, bool(asked.data_dir))
     return Survey(
         user=asked.user,
@@ -214,14 +242,17 @@ def _survey(l4t: Optional[str], asked: Asked) -> Survey:
         builds=describe_builds(builds),
         magmas=installed_magmas(data),
         is_ubuntu_20_04='VERSION_ID="20.04"' in (read_text("/etc/os-release") or ""),
+        system_has_venv=_system_has_venv(python, account) if asked.wants_jtop else True,
         room={name: drives.room_at(place) for name, place in places.items()},
-        storage=drives.summary(_absolute(swap_path, account), asked.has_swap),
+        storage=drives.summary(_absolute(swap_path, account), asked.has_swap, is_image),
+        system_versions=system_versions(account) if asked.needs_system_versions else {},
+        unknown_units=unknown_units(asked.units),
     )
 
 
 def survey(asked: Asked) -> Sight:
-    facts = detect()
+    facts = detect(soc=asked.soc)
     try:
-        return Sight({"jetson": facts}, _survey(facts["l4t"], asked) if facts["is_jetson"] else None, None)
+        return Sight({"jetson": facts}, _survey(facts, asked) if facts["is_jetson"] else None, None)
     except Refusal as refusal:
         return Sight({"jetson": facts}, None, str(refusal))

@@ -9,10 +9,11 @@ from typing import Dict, List, NamedTuple
 
 from .._apt.export import BundledPackage, export_packages
 from .._apt.offline import platform
-from .._environment.pip import Pip, Resolved, Resolving, take_secrets
+from .._environment.pip import Pip
+from .._install.resolving import Resolved, Resolver, Resolving
 from .._install.target import Target
 from .._model.places import FileRef, Need
-from .._model.plan import Plan
+from .._model.plan import AptWish, Plan
 from .._process.account import Account
 from .._system.staging import Staging
 
@@ -53,18 +54,18 @@ def open_folder(plan: Plan) -> Workplace:
 
 def resolve(plan: Plan, folder: str, pip_file: FileRef, order: Resolving) -> Resolved:
     """pip runs from its wheel, so no environment is made."""
-    target, staging, secrets = Target(plan), Staging(folder), take_secrets(order.secrets_file)
+    target, staging = Target(plan), Staging(folder)
     pip = Pip(target.environment, target.account, staging.scratch, plan.place.python.executable)
-    return pip.resolve(order, secrets, target.own_versions(), staging.resolved, staging.checked(pip_file))
+    return Resolver(target, staging, pip, staging.checked(pip_file), order).resolve()
 
 
-def gather_apt(parent: str, names: List[str], optional: List[str], held: List[str]) -> Gathered:
+def gather_apt(parent: str, wish: AptWish, held: List[str]) -> Gathered:
     """held has the hashes of the packages that the bundle has already."""
     folder = os.path.join(parent, "apt")
     os.makedirs(folder)
     shutil.chown(folder, "_apt")  # apt downloads as this user.
     cautions: List[str] = []
-    return Gathered(folder, export_packages(names, optional, held, folder, cautions), cautions)
+    return Gathered(folder, export_packages(wish, held, folder, cautions), cautions)
 
 
 def close(folder: str) -> None:

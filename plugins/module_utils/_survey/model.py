@@ -4,6 +4,7 @@ from typing import Any, Dict, List, NamedTuple, Optional
 
 from .._builder.folder import Begun
 from .._builder.tools import Tools
+from .._environment.inventory import Described
 from .._environment.restore_point import PENDING, PointSummary
 from .._facts.detect import Facts
 from .._model.places import Move, Python, Room
@@ -13,12 +14,17 @@ from .._swap.scan import Swap
 
 class Asked(NamedTuple):
     user: str
+    soc: Optional[str]
     venv: str
     data_dir: Optional[str]
     python: Optional[str]
     nvme: Volume
     swap_path: Optional[str]
     has_swap: bool
+    units: List[str]
+    docker_dir: Optional[str]
+    wants_jtop: bool
+    needs_system_versions: bool  # Importing cv2 takes seconds.
 
 
 class Present(NamedTuple):
@@ -46,6 +52,9 @@ class Venv(NamedTuple):
     restore_points: Dict[str, PointSummary]
     needs_repair: bool
     in_use: Dict[str, List[str]]
+    sees_system: bool
+    gpu_versions: Dict[str, str]  # Of the real packages that have the folder of a GPU package.
+    leading_to_gpu: Dict[str, Described]  # The packages through which one may be needed.
 
     @property
     def is_unsettled(self) -> bool:
@@ -80,8 +89,11 @@ class Survey(NamedTuple):
     builds: Dict[str, Begun]
     magmas: List[str]
     is_ubuntu_20_04: bool
-    room: Dict[str, Room]  # For staging, storage, builds, apt_cache and system.
+    system_has_venv: bool  # Asked only for jtop.
+    room: Dict[str, Room]  # For staging, storage, builds, docker, apt_cache and system.
     storage: Drives
+    system_versions: Dict[str, str]
+    unknown_units: List[str]
 
 
 class Sight(NamedTuple):

@@ -84,11 +84,11 @@ class Storage:
             return Room(self.volume["device"], self.volume["mount"], kind, free)
         return room_at(path)
 
-    def summary(self, swap_path: str, has_swap: bool) -> Drives:
+    def summary(self, swap_path: str, has_swap: bool, is_image: bool) -> Drives:
         place = swap_place(swap_path)
-        for path in [place, *listed_swap_files()] if has_swap else []:
+        for path in [place, *listed_swap_files()] if has_swap and not is_image else []:
             self.refuse_unmounted(path)
-        swap = scan_swap(place) if os.geteuid() == 0 else None
+        swap = scan_swap(place) if os.geteuid() == 0 and not is_image else None
         if swap and self.is_awaited(place):
             swap = swap._replace(file=SwapFile(place, "absent"), room=self.room_at(place))
         return Drives(self.awaited, self.refusal, self.notes, place, swap)

@@ -3,7 +3,7 @@
 import os
 from typing import List, Optional, Sequence
 
-from .._base.changes import Changes, read_text
+from .._base.changes import ABSENT, Changes, read_text
 from .._base.errors import Refusal
 from .._base.names import native
 from .._base.typed import TypedDict
@@ -42,6 +42,12 @@ def default_swap_path(data_dir: str, is_named: bool) -> str:
     return staying[-1] if staying else os.path.join(data_dir, FILE_NAME)
 
 
+def begin_making(file: SwapFile, size: int, changes: Changes) -> bool:
+    flaw = "" if file.is_sound and file.is_private else ", damaged or open to others"
+    found = size_text(file.size) + flaw if file.state == "ours" else ABSENT
+    return changes.begin(f"make {file.path} with {size_text(size)}", file.path, size_text(size), found)
+
+
 class _Swapper:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
@@ -58,7 +64,7 @@ class _Swapper:
         self.fstab = text
 
     def _clear_unfinished(self, path: str) -> None:
-        if os.path.lexists(path + UNFINISHED) and self.changes.begin(f"remove {path}{UNFINISHED}"):
+        if os.path.lexists(path + UNFINISHED) and self.changes.begin_removal(path + UNFINISHED):
             swap_file.unlink(path + UNFINISHED)
 
     def retire(self, files: Sequence[SwapFile]) -> None:
@@ -74,11 +80,13 @@ class _Swapper:
         self._clear_unfinished(path)
         if plan.remakes and swap.file.state == "ours":
             swap_file.remove(path, changes)
-        if plan.remakes and changes.begin(f"make {path} with {size_text(plan.size)}"):
+        if plan.remakes and begin_making(swap.file, plan.size, changes):
             if swap.room.kind != "ext4":
                 swap_file.try_out(path, str(swap.room.kind))
             swap_file.make(path, plan.size, str(swap.room.kind))
-        if (plan.remakes or not swap_file.is_active(path)) and changes.begin(f"switch on the swap in {path}"):
+        if (plan.remakes or not swap_file.is_active(path)) and changes.begin(
+            f"switch on the swap in {path}", f"the swap in {path}", "on", "off"
+        ):
             swap_file.switch_on(path)
         self._list(path, is_listed=True, is_on_drive=swap.room.mount != "/")
 
@@ -95,6 +103,7 @@ def _converge(swap: Swap, plan: SwapPlan, is_auto: bool, changes: Changes) -> in
         message = f"{problem} No file was left. Set jetson_swap_path to another filesystem, or jetson_swap_size to 0."
         if swap.file.state == "absent":
             changes.made.clear()  # All of it was taken back.
+            changes.diffs.clear()
         if not is_auto:
             raise Refusal(message) from None
         changes.warnings.append(message)
@@ -110,18 +119,23 @@ class SwapResult(TypedDict):
     notes: List[str]
 
 
+def converge_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> SwapResult:
+    """Without the lock, so that a plan can foresee it without sudo."""
+    place = swap_place(path or default_swap_path(default_data_dir(), is_named=False))
+    for file in [place, *listed_swap_files()] if wish.size != 0 else []:
+        refuse_unmounted(file)
+    swap = scan_swap(place)
+    plan = plan_swap(swap, wish)
+    changes.warnings += plan.warnings
+    size = plan.size if plan.leaves_as_is else _converge(swap, plan, wish.size is None, changes)
+    is_open = plan.leaves_as_is and swap.file.state == "ours" and not swap.file.is_private
+    if is_open and changes.begin(f"give {place} to root alone", place, "root's alone", "open to others"):
+        swap_file.close_to_others(place)
+    if wish.disable_zram:
+        disable_zram(changes)
+    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": list(changes.warnings)}
+
+
 def ensure_swap(path: Optional[str], wish: SwapWish, changes: Changes) -> SwapResult:
     with storage_lock():
-        place = swap_place(path or default_swap_path(default_data_dir(), is_named=False))
-        for file in [place, *listed_swap_files()] if wish.size != 0 else []:
-            refuse_unmounted(file)
-        swap = scan_swap(place)
-        plan = plan_swap(swap, wish)
-        changes.warnings += plan.warnings
-        size = plan.size if plan.leaves_as_is else _converge(swap, plan, wish.size is None, changes)
-        is_open = plan.leaves_as_is and swap.file.state == "ours" and not swap.file.is_private
-        if is_open and changes.begin(f"give {place} to root alone"):
-            swap_file.close_to_others(place)
-        if wish.disable_zram:
-            disable_zram(changes)
-    return {"path": place, "size_bytes": size, "short_of_space": plan.is_short, "notes": list(changes.warnings)}
+        return converge_swap(path, wish, changes)

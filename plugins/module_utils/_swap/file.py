@@ -107,12 +107,12 @@ def try_out(path: str, filesystem: str) -> None:
 def switch_off(path: str, changes: Changes) -> None:
     areas = active_swap()
     leaving = [area for area in areas if area.path == path]
-    if leaving and changes.begin(f"switch off the swap in {path}"):
+    if leaving and changes.begin(f"switch off the swap in {path}", f"the swap in {path}", "off", "on"):
         refuse_crowding(leaving, areas, memory_bytes("MemAvailable"))
         _release(path)
 
 
 def remove(path: str, changes: Changes) -> None:
     switch_off(path, changes)
-    if changes.begin(f"remove {path}"):
+    if changes.begin_removal(path):
         unlink(path)

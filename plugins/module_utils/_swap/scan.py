@@ -84,6 +84,10 @@ def examine_file(path: str) -> SwapFile:
             status, head = os.fstat(file.fileno()), file.read(1 << 16)
     except FileNotFoundError:
         return SwapFile(path, "other")
+    except PermissionError:  # Without sudo, our line in fstab has to do for the label.
+        if os.geteuid() == 0:
+            raise
+        return SwapFile(path, "ours" if path in listed_swap_files() else "foreign", os.lstat(path).st_size)
     page = next((size for size in (1 << 12, 1 << 14, 1 << 16) if head[size - 10 : size] == b"SWAPSPACE2"), None)
     if page is None:
         return SwapFile(path, "other", status.st_size)
@@ -129,6 +133,6 @@ def scan_swap(path: str) -> Swap:
         memory_bytes("MemTotal"),
         memory_bytes("MemAvailable"),
         room,
-        _kernel_problem(),
+        _kernel_problem() if os.geteuid() == 0 else None,
         int(os.uname().release.split(".")[0]),
     )

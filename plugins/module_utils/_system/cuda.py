@@ -10,6 +10,8 @@ from .._base.errors import Refusal
 from .._facts.toolkits import Toolkit, toolkit_named
 from .._process.account import Account, gpu_groups
 from .._process.tools import run_tool, try_tool
+from . import ledger
+from .groups import add_member
 from .shell import MANAGED, cuda_variables, environment_file, shell_script, write_profile
 
 ENVIRONMENT_FILE = "/etc/jetson/cuda.env"
@@ -42,7 +44,7 @@ def _register_libraries(toolkit: Optional[Toolkit], changes: Changes) -> None:
         return
     before, text = read_text(LOADER_FILE), f"{MANAGED}{toolkit.library_folder}\n"
     refreshes = (before != text or not _is_in_cache(toolkit.library_folder)) and changes.begin(
-        "refresh the library cache"
+        "refresh the library cache", "the library cache", f"with {toolkit.library_folder}", "out of date"
     )
     if refreshes:  # First, so that a run which is cut off leaves no file that the cache has not caught up with.
         run_tool("ldconfig", toolkit.library_folder)
@@ -59,6 +61,8 @@ def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, ch
             f"dpkg lists CUDA {version} as installed, but /usr/local/cuda-{version} has neither nvcc nor libcudart. "
             "Reinstall the toolkit's packages on the board and run again."
         )
+    if not (changes.check_mode or os.path.exists(ENVIRONMENT_FILE)):
+        ledger.note(ledger.WHOLE)
     variables = cuda_variables(toolkit, capability)
     write_profile("cuda", shell_script(variables), changes)
     changes.write(ENVIRONMENT_FILE, environment_file(variables))
@@ -66,6 +70,6 @@ def set_up_cuda(version: Optional[str], capability: Optional[str], user: str, ch
 
     account = Account(user)
     lacking = [group.gr_name for group in gpu_groups() if group.gr_gid not in account.groups]
-    if lacking and changes.begin(f"add {user} to {' and '.join(lacking)}"):
-        run_tool("usermod", "--append", "--groups", ",".join(lacking), "--", user)
+    for group in lacking:
+        add_member(user, group, changes)
     return lacking

@@ -5,7 +5,7 @@ import os
 import re
 from typing import List, Optional
 
-from .._base.changes import Changes
+from .._base.changes import ABSENT, PRESENT, RECORD, Changes
 from .._base.errors import Refusal
 from .._base.guarded_paths import exposed_at, holding_folder, make_link, remove_entry
 from .._formats.archives import members, unpack_tree
@@ -18,17 +18,17 @@ from .filesystems import refuse_unmounted, room_at
 from .staging import Staging
 
 USUAL_PLACE = "/usr/local/magma"
-_SHELTER = "/var/lib/edgeml-jetson-magma"  # For a data folder that a user can write.
-_OUR_FOLDER = re.compile(r"magma-[0-9a-f]{12}")
+SHELTER = "/var/lib/edgeml-jetson-magma"  # For a data folder that a user can write.
+OUR_FOLDER = re.compile(r"magma-[0-9a-f]{12}")
 
 
-def _linked() -> Optional[str]:
+def linked_magma() -> Optional[str]:
     target = os.readlink(USUAL_PLACE) if os.path.islink(USUAL_PLACE) else ""
-    return target if _OUR_FOLDER.fullmatch(os.path.basename(target)) else None
+    return target if OUR_FOLDER.fullmatch(os.path.basename(target)) else None
 
 
 def _whole_magmas(parent: str) -> List[str]:
-    names = filter(_OUR_FOLDER.fullmatch, os.listdir(parent) if os.path.isdir(parent) else [])
+    names = filter(OUR_FOLDER.fullmatch, os.listdir(parent) if os.path.isdir(parent) else [])
     needed = ("lib/libmagma.so", "include/magma_v2.h")
     whole = (name for name in names if all(os.path.exists(os.path.join(parent, name, file)) for file in needed))
     return sorted(name for name in whole if not exposed_at(os.path.join(parent, name, "lib")))
@@ -36,9 +36,9 @@ def _whole_magmas(parent: str) -> List[str]:
 
 def magma_home(data_dir: str) -> str:
     """Root's programs load it too. Like the environment, it is not brought back to the system disk unasked."""
-    linked = _linked()
+    linked = linked_magma()
     stays = [os.path.dirname(linked)] if linked and data_dir == DEFAULT_DATA_DIR and os.path.isdir(linked) else []
-    return next((home for home in [*stays, os.path.join(data_dir, "magma")] if not exposed_at(home)), _SHELTER)
+    return next((home for home in [*stays, os.path.join(data_dir, "magma")] if not exposed_at(home)), SHELTER)
 
 
 def installed_magmas(data_dir: str) -> List[str]:
@@ -47,9 +47,11 @@ def installed_magmas(data_dir: str) -> List[str]:
 
 
 def _link(folder: str, changes: Changes) -> None:
-    if os.path.lexists(USUAL_PLACE) and not _linked():
+    if os.path.lexists(USUAL_PLACE) and not linked_magma():
         changes.warnings.append(f"{USUAL_PLACE} is yours and stays as it is. The collection's MAGMA is in {folder}.")
-    elif _linked() != folder and changes.begin(f"point {USUAL_PLACE} at {folder}"):
+    elif linked_magma() != folder and changes.begin(
+        f"point {USUAL_PLACE} at {folder}", USUAL_PLACE, folder, linked_magma() or ABSENT
+    ):
         make_link(folder, USUAL_PLACE)
 
 
@@ -69,9 +71,9 @@ def _unpack(archive: str, folder: str) -> None:
 
 def _remove_others(home: str, folder: str, changes: Changes) -> None:
     with contextlib.suppress(FileNotFoundError), holding_folder(home) as parent:
-        for name in sorted(filter(_OUR_FOLDER.fullmatch, os.listdir(parent.held))):
+        for name in sorted(filter(OUR_FOLDER.fullmatch, os.listdir(parent.held))):
             old = os.path.join(parent.real, name)
-            if old != os.path.realpath(folder) and changes.begin(f"remove {old}"):
+            if old != os.path.realpath(folder) and changes.begin_removal(old):
                 remove_entry(parent, name)
 
 
@@ -85,11 +87,11 @@ def converge_magma(wanted: Magma, is_sent: bool, changes: Changes) -> Optional[N
             if not is_sent:
                 login = Account(wanted.login)
                 return Need([wanted.file], staging.inbox, staging.open(login, login))
-        if changes.begin(f"install MAGMA in {folder}"):
+        if changes.begin(f"install MAGMA in {folder}", folder, PRESENT, ABSENT):
             with staging.for_root(wanted.file) as archive:
                 _unpack(archive, folder)
             staging.close()
-    elif os.path.exists(staging.folder) and changes.begin(f"remove {staging.folder}"):
+    elif os.path.exists(staging.folder) and changes.begin_removal(staging.folder, RECORD):
         staging.close()  # A run was cut off just after it had unpacked.
     _link(folder, changes)
     for home in dict.fromkeys([os.path.dirname(folder), os.path.join(data_dir, "magma")]):

@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Dict, List, NamedTuple, Optional
 
-from .._base.changes import Changes, read_text, with_block
+from .._base.changes import Changes, read_text, with_block, without_block
 from .._facts.toolkits import Toolkit
 
 MANAGED = "# Written by edgeml.jetson, which overwrites any edit.\n"
@@ -93,6 +93,14 @@ def write_profile(name: str, script: Optional[str], changes: Changes) -> None:
         return
     for path in filter(os.path.exists, _COMMAND_STARTUP_FILES):
         changes.edit(path, with_block(read_text(path) or "", _LOAD_PROFILES, at_top=True))
+
+
+def remove_profile(path: str, changes: Changes) -> None:
+    """The last one takes the lines that load them along."""
+    changes.write(path, None)
+    if not set(glob.glob(f"{PROFILE_PREFIX}*.sh")) - changes.gone:
+        for startup in filter(os.path.exists, _COMMAND_STARTUP_FILES):
+            changes.edit(startup, without_block(read_text(startup) or ""))
 
 
 def activation_file(environment_name: str) -> str:

@@ -27,12 +27,12 @@ from .._model.places import FileRef
 from .._process.account import Account
 from .filesystems import room_at
 
-_PARTS = _INBOX, _CHECKED, _SCRATCH = "inbox", "checked", "scratch"
+PARTS = _INBOX, _CHECKED, _SCRATCH = "inbox", "checked", "scratch"
 
 
 def refuse_stray_folder(path: str, folder: Folder) -> None:
     names = set(os.listdir(folder.held))
-    if names and folder.exposed_at and os.stat(folder.held).st_uid == 0 and names.isdisjoint(_PARTS):
+    if names and folder.exposed_at and os.stat(folder.held).st_uid == 0 and names.isdisjoint(PARTS):
         raise roots_folder_in_the_way(path, folder)
 
 
@@ -126,7 +126,7 @@ class Staging:
     def close(self) -> None:
         with contextlib.suppress(FileNotFoundError), holding_folder(self.folder) as folder:
             refuse_stray_folder(self.folder, folder)
-            for name in sorted(os.listdir(folder.held), key=_PARTS.__contains__):  # Last, since they mark it as ours.
+            for name in sorted(os.listdir(folder.held), key=PARTS.__contains__):  # Last, since they mark it as ours.
                 remove_entry(folder, name)
         remove_if_empty(self.folder)
 

@@ -5,7 +5,9 @@ from typing import Callable, Dict, Iterator, List, Mapping, NamedTuple, Optional
 from .._environment.inventory import Described
 from .._examination.examination import Observations
 from .._examination.holdings import AfterLogin, HeldWheel, Holdings
-from .._formats.distributions import PAIR
+from .._formats.distributions import PAIR, is_unnamed
+from .._model.gpu_packages import asked_by
+from .._model.system import SystemWishes
 from .._system.service import ServiceHealth
 from .findings import Finding
 from .listed import Listed, Reader, read_listed
@@ -37,6 +39,7 @@ class Wishes(NamedTuple):
     python: Optional[str] = None
     cuda: Optional[str] = None
     read: Reader = read_listed
+    system: SystemWishes = SystemWishes()
 
 
 def _wheel(name: str, found: Optional[HeldWheel], planned: Optional[PlannedWheel]) -> Finding:
@@ -78,6 +81,8 @@ def _problem(listed: Listed, versions: Mapping[str, Described], found: Observati
         return f"{name}{listed['specifier']} is listed, and {version} is installed. {_RUN_AGAIN}"
     if listed["lacking"]:
         return f"{name}[{','.join(listed['extras'])}] is listed, and lacks {', '.join(listed['lacking'])}. {_RUN_AGAIN}"
+    if is_unnamed(name) and held and held["addresses"].get(name, "") is None:
+        return f"{', '.join(versions[name]['requires'])} is not what your listed source built. {_RUN_AGAIN}"
     if listed["url"] and held and held["addresses"].get(name) != listed["url"]:
         return f"The installed {name} is not the one from {listed['url']}. {_RUN_AGAIN}"
     return None
@@ -133,7 +138,9 @@ def _environment(held: Holdings, wishes: Wishes, listed: Sequence[str]) -> Itera
         yield Finding("last_change", "failed", f"A change was cut off before it was checked. {_RUN_AGAIN}")
     for name in dict.fromkeys([*held["wheels"], *wishes.planned]):
         yield _wheel(name, held["wheels"].get(name), wishes.planned.get(name))
-    built = len(held["wheels"].keys() - set(PAIR))
+    built = sum(
+        name not in PAIR and (wheel["is_built"] or not asked_by(name)) for name, wheel in held["wheels"].items()
+    )
     if built < wishes.extensions:
         counts = f"jetson_pytorch_extensions names {wishes.extensions}, and the environment has {built}."
         yield Finding("extensions", "failed", f"{counts} {_RUN_AGAIN}")

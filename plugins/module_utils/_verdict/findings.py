@@ -4,6 +4,8 @@ from typing import Dict, List, NamedTuple, Optional, Sequence
 
 from .._base.addresses import without_secrets
 from .._base.typed import TypedDict
+from .._checks.session import CheckResult
+from .._checks.table import GPU
 from .._explain.board import Board
 from .._explain.explain import explain, known_failure
 
@@ -39,6 +41,17 @@ class Finding(NamedTuple):
             "causes": causes,
             "seconds": self.seconds,
         }
+
+
+def computed_finding(check: CheckResult, require_gpu: bool, torch_imports: bool, gpu_passed: bool = False) -> Finding:
+    name, status, reason = check["name"], check["status"], check["reason"]
+    if name == GPU and status == "skipped" and require_gpu and torch_imports:
+        status, reason = "failed", f"No GPU operation succeeded: {reason}"
+    elif name == GPU and gpu_passed:
+        status = "passed"  # It warns of a GPU that torch does not list, and the kernels have now run.
+    elif name.endswith("_gpu") and status == "failed" and not require_gpu:
+        status = "warning"
+    return Finding(name, status, reason, check["known_failure"], check["seconds"])
 
 
 def status_of(checks: Sequence[ReportedCheck]) -> str:

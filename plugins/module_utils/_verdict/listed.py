@@ -29,6 +29,7 @@ def read_listed(
     """Self-contained, so that it can be a probe. pip passes over a line that it cannot read, and so does this."""
     import contextlib
     import importlib
+    import re
 
     parse = importlib.import_module(library + ".requirements").Requirement
     canonical = importlib.import_module(library + ".utils").canonicalize_name
@@ -45,7 +46,9 @@ def read_listed(
         package = packages.get(canonical(each.name))
         is_met = package is not None
         with contextlib.suppress(ValueError):
-            is_met = package is not None and each.specifier.contains(version_of(package["version"] or ""), True)
+            found = (package["version"] or "") if package else ""
+            versions = {found, re.sub(r"^([\d.]+)a0(\+.*)?$", r"\1", found)}  # A snapshot passes for its release.
+            is_met = package is not None and any(each.specifier.contains(version_of(one), True) for one in versions)
         declared = package["requires"] if package else []
         needed = {canonical(parse(need).name) for extra in each.extras for need in declared if holds(need, extra)}
         return {

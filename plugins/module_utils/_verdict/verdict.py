@@ -22,7 +22,8 @@ from .._facts.detect import Facts
 from .._formats.distributions import PAIR
 from .board_checks import board_checks
 from .conformity import Wishes, conformity
-from .findings import Finding
+from .findings import Finding, computed_finding
+from .system_checks import system_checks
 
 _PROOF_OF_GPU_CODE = {"torch": GPU, "torchvision": "nms_gpu"}
 # A listed package that raises anything else may only lack its display, its camera or its permissions.
@@ -31,18 +32,8 @@ _IS_BROKEN = re.compile(
     r"|it (exited|was killed)|RuntimeError.*([Tt]orch|[Vv]ersion|operator|compiled)",
     re.DOTALL,
 )
+_IN_AN_IMAGE = "This is an image, so neither a GPU nor a board was checked. Run site.yml on a board that boots it."
 _LACKS_A_DISPLAY = re.compile(r"(?i:\b(open|connect to|no|bad) (the )?(X )?display\b)|\bDISPLAY\b")
-
-
-def computed_finding(check: CheckResult, require_gpu: bool, torch_imports: bool, gpu_passed: bool = False) -> Finding:
-    name, status, reason = check["name"], check["status"], check["reason"]
-    if name == GPU and status == "skipped" and require_gpu and torch_imports:
-        status, reason = "failed", f"No GPU operation succeeded: {reason}"
-    elif name == GPU and gpu_passed:
-        status = "passed"  # It warns of a GPU that torch does not list, and the kernels have now run.
-    elif name.endswith("_gpu") and status == "failed" and not require_gpu:
-        status = "warning"
-    return Finding(name, status, reason, check["known_failure"], check["seconds"])
 
 
 def board_of(facts: Facts, python: CheckedPython, is_ours: bool) -> Board:
@@ -152,12 +143,19 @@ class Examination(NamedTuple):
         needs_gpu = self.require_gpu and bool(self.found["computed"]["torch"]["cuda"])
         is_jetson = self.facts["is_jetson"] is not False
         board = board_checks(self.found, self.facts, self.visit, self._worked(GPU), needs_gpu) if is_jetson else []
+        board = [Finding("image", "warning", _IN_AN_IMAGE)] if self.facts.get("is_image") else board
+        system = self.found["system"] if self.wishes else None
         return [
             *(each for each in packages if each.name not in computed),
             self._cuda_build(),
             *computed.values(),
             *(conformity(self.found, self.wishes, self.facts["cuda"]["toolkits"]) if self.wishes else []),
             *board,
+            *(
+                system_checks(system, self.facts, self.wishes.system, self.require_gpu)
+                if system and self.wishes
+                else []
+            ),
         ]
 
     def gpu(self) -> str:
@@ -174,7 +172,8 @@ class Examination(NamedTuple):
             "user": self.found["user"],
             "python": self.found["python"],
             "notes": self.found["notes"],
-            "power_mode": board["power_mode"],
+            "power_mode": self.facts["power"]["mode"],
+            "pending_power_mode": self.facts["power"]["pending_mode"],
             "free_bytes": board["free_bytes"],
             "disk_swap_bytes": board["disk_swap_bytes"],
             "zram_bytes": board["zram_bytes"],

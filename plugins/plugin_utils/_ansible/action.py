@@ -1,13 +1,16 @@
 """What the action plugins share. It is the Board that the drivers are given."""
 
 import copy
+import pickle
 import posixpath
 import re
 import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
@@ -16,18 +19,24 @@ from ...module_utils._base.addresses import without_secrets
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.names import printable
 from ...module_utils._explain.board import Board as KnownBoard
+from ...module_utils._model.places import Room
 from ...module_utils._verdict.findings import Finding
 from .._catalog import private_python, values
 from .._catalog.files import File
 from .._catalog.values import plain
+from .._report.artifacts import ARTIFACT, Artifact
 from .._report.files import DEFAULT_FOLDER, report_folder
 from .._run import record
+from .._run.board import R
+from .._run.due import ONLY_LOOKING
 from .._run.record import Record
 from .._settings.names import name_warnings
 from .._settings.read import read_settings
 from .._settings.variables import DEFAULTS, Settings
+from .._store.folder_lock import alone_in
+from .._store.progress import watching
 from .._store.store import digest_of
-from . import board_python, carrier
+from . import board_python, carrier, gauges
 from .board_python import BoardPython
 from .calls import CallingAction, run_folder
 
@@ -50,9 +59,11 @@ class BoardAction(CallingAction):
         self.name, self.playbook = plain(
             [self.variables["inventory_hostname"], self.variables.get("__jetson_playbook")]
         )
-        self.record: Record = record.load(run_folder(), self.name)
+        self.record = record.load(run_folder(), self.name)
+        earlier = len(self.record.changes)
         try:
             self._act_or_fail()
+            self.result["changed"] &= self.playbook not in ONLY_LOOKING
             if self.result.get("failed"):
                 self._after_failure()
                 self.release_board()
@@ -61,6 +72,8 @@ class BoardAction(CallingAction):
             self.turns.release(is_reachable=False)
             raise
         finally:
+            if changes := self.record.changes[earlier:]:
+                self.report(changes=changes, check_mode=self.check_mode)
             record.save(run_folder(), self.name, self.record)
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return self.result
@@ -90,7 +103,9 @@ class BoardAction(CallingAction):
             reason = f"{reason.strip()}\n{_PASSWORD_HINT}"
         facts = self.record.planning.knowledge.facts if self.record.planning else None
         causes = Finding("", "failed", reason).explained(KnownBoard(facts))["causes"]
-        self.result.update(failed=True, msg=printable(f"{self.name}: {without_secrets(reason)}"), causes=causes)
+        self.record.failure = printable(without_secrets(reason))
+        self.result.update(failed=True, msg=printable(f"{self.name}: {without_secrets(reason)}"))
+        self.result.update({} if self.playbook else {"causes": causes})  # Our playbooks end with them.
 
     def registered(self, name: str) -> dict[str, Any]:
         return dict(plain(self.variables.get(name) or {}))
@@ -110,7 +125,10 @@ class BoardAction(CallingAction):
 
     @cached_property
     def settings(self) -> Settings:
-        return read_settings(self._given, self._search_folders())
+        settings = read_settings(self._given, self._search_folders())
+        if settings.soc and self.is_the_controller and not self._given["jetson_cache_dir"]:
+            return replace(settings, cache_dir=Path(run_folder(), "store"))  # The usual one would be in the image.
+        return settings
 
     @property
     def settings_key(self) -> str:
@@ -124,16 +142,32 @@ class BoardAction(CallingAction):
     def is_privileged(self) -> bool:
         return self._connection.become is not None
 
+    @property
+    def is_the_controller(self) -> bool:
+        return self._connection.transport == "local"
+
     def records(self, of_whole_play: bool = False) -> Mapping[str, Record]:
         names = plain(self.variables["ansible_play_hosts_all" if of_whole_play else "ansible_play_batch"])
         return {name: record.load(run_folder(), name) for name in names}
 
     def sender(self) -> Callable[[Path, str], None]:
         # The connection keeps the state of a call on itself, and a file may be under way while a module runs.
-        return partial(carrier.put, copy.copy(self._connection))
+        connection = copy.copy(self._connection)
 
-    def fetch(self, remote: str, local: Path) -> None:
-        carrier.fetch(self._connection, remote, local)
+        def send(local: Path, remote: str) -> None:
+            measure = partial(gauges.size_of_file, copy.copy(connection), remote)
+            with watching(f"Sending {posixpath.basename(remote)}", measure, local.stat().st_size, self.say):
+                carrier.put(connection, local, remote)
+
+        return send
+
+    def filling(self, name: str, room: Room, total: int | None) -> AbstractContextManager[None]:
+        measure = partial(gauges.used_on, copy.copy(self._connection), room.mount)
+        return watching(name, measure, total, self.say, is_relative=True)
+
+    def fetch(self, remote: str, local: Path, size: int | None = None) -> None:
+        with watching(f"Collecting {posixpath.basename(remote)}", partial(gauges.size_here, local), size, self.say):
+            carrier.fetch(self._connection, remote, local)
 
     def hand_over(self, name: str, text: str) -> str:
         remote: str = posixpath.join(self._connection._shell.tmpdir or self._make_tmp_path(), name)
@@ -141,6 +175,13 @@ class BoardAction(CallingAction):
             Path(here, name).write_text(text, encoding="utf-8")
             carrier.put(self._connection, Path(here, name), remote)
         return remote
+
+    def once(self, key: str, work: Callable[[], R]) -> R:
+        file = Path(run_folder(), "jetson-once", digest_of(key))
+        with alone_in(file.parent):
+            if not file.exists():
+                file.write_bytes(pickle.dumps(work()))
+            return cast(R, pickle.loads(file.read_bytes()))
 
     def python_archive(self) -> File:
         return private_python.chosen_archive(self.given(private_python.VARIABLE), self._search_folders())
@@ -165,5 +206,6 @@ class BoardAction(CallingAction):
         named = values.any_path("jetson_report_dir", self.given("jetson_report_dir") or "")
         return report_folder(named or DEFAULT_FOLDER, plain(self.variables.get("ansible_inventory_sources") or []))
 
-    def report(self, **entries: Any) -> None:
-        self.result.setdefault("jetson_report", {}).update(entries)
+    def hand_to_awx(self, boards: Mapping[str, Artifact]) -> None:
+        """As set_stats does."""
+        self.result["ansible_stats"] = {"data": {ARTIFACT: dict(boards)}, "per_host": False, "aggregate": True}

@@ -13,7 +13,7 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ...module_utils._base.changes import Changes
+from ...module_utils._base.changes import Change, Changes
 from ...module_utils._base.errors import Refusal, last_lines
 from ...module_utils._base.names import printable
 from ...module_utils._examination.examination import examine
@@ -22,7 +22,9 @@ from ...module_utils._model.wire import from_data
 from ...module_utils._process.turn import REQUEST_VARIABLE, TurnRequest
 from ...module_utils._survey.board import survey
 from .._catalog.values import plain
+from .._report.mail import live_lines, reports_of
 from .._run.board import P, R
+from .._run.record import Record
 from .turns import Call, Turns
 from .writer import Writer
 
@@ -54,6 +56,7 @@ class CallingAction(ActionBase):
     playbook: str | None
     variables: dict[str, Any]
     result: dict[str, Any]
+    record: Record
     _turn_request: TurnRequest | None = None
 
     @property
@@ -64,11 +67,27 @@ class CallingAction(ActionBase):
     def has_changed(self) -> bool:
         return bool(self.result["changed"])
 
+    def announce(self, change: Change) -> None:
+        self.record.changes.append(change)
+        self.result["changed"] = True
+        self.result.setdefault("changes", []).append(change.text)
+
     def say(self, text: str) -> None:
-        Display().display(printable(f"{self.name}: {text}"))
+        if (mail := live_lines(run_folder())).is_open:
+            mail.post((self.name, text))
+        else:
+            Display().display(printable(f"{self.name}: {text}"))
 
     def warn(self, text: str) -> None:
-        Display().warning(printable(f"{self.name}: {text}"))
+        """The callback brief shows it once for all boards, with the closing table."""
+        if self.playbook and live_lines(run_folder()).is_open:
+            self.report(warnings=[text])
+        else:
+            Display().warning(printable(f"{self.name}: {text}"))
+
+    def report(self, **entries: Any) -> None:
+        if self.playbook:
+            reports_of(run_folder(), self.name).post(entries)
 
     @cached_property
     def turns(self) -> Turns:
@@ -122,6 +141,7 @@ class CallingAction(ActionBase):
         for key in ("diff", "changes", "warnings"):
             if answer.get(key):
                 self.result.setdefault(key, []).extend(answer[key])
+        self.record.changes += [Change(**each) for each in plain(answer.get("described", []))]
         self._add_facts(answer)  # The interpreter, if Ansible has just discovered it.
         if answer.get("failed"):
             raise Refusal(failure_reason(function.__name__, answer))
@@ -162,10 +182,11 @@ class CallingAction(ActionBase):
 
     @contextlib.contextmanager
     def simulating(self) -> Iterator[None]:
-        check_mode, result = self._task.check_mode, self.result
+        check_mode, result, count = self._task.check_mode, self.result, len(self.record.changes)
         self._task.check_mode, self.result = True, {**result, "diff": [], "changes": []}
         try:
             yield
         finally:
             result.update({key: self.result[key] for key in ("warnings", "ansible_facts") if key in self.result})
             self._task.check_mode, self.result = check_mode, result
+            del self.record.changes[count:]

@@ -5,23 +5,27 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading, numbers
 from ...module_utils._facts.detect import Facts
 from ...module_utils._facts.l4t import stock_of
 from ...module_utils._survey.model import Survey
-from .._catalog.entries import Entry, Wheel
+from .._catalog.entries import Entry, Wheel, torchvision_tag_for
 from .._catalog.files import File
+from .._catalog.rows import Row
+from .._catalog.system_map import newer_toolkit_for
 from .._catalog.wheel_names import WheelName
 from .._settings.sources import Extension
 from .._settings.variables import Settings
 from .._store.store import digest_of
 from .extension import extension_recipe
+from .gpu_packages import IMPORT_TORCH, package_recipe
 from .magma import magma_recipe
 from .recipe import Platform, Recipe
-from .torch import torch_recipe, torch_release
-from .torchvision import pillow_bounds, tag_for, torchvision_recipe
+from .torch import can_build, torch_recipe, torch_release
+from .torchvision import pillow_bounds, torchvision_recipe
 
 
 class Torch(NamedTuple):
@@ -118,14 +122,24 @@ class Builds:
         recipe = magma_recipe(platform, torch_version)
         return self._add("magma", recipe, platform)
 
+    def _platform_for_torch(self, compiled: str | None) -> Platform:
+        """With a newer toolkit than JetPack's, for a release that only it can compile."""
+        usual, newer = self._platform(self.toolkit_for(None)), newer_toolkit_for(self.facts["l4t"])
+        wanted, gcc = self.settings.version or (Version(compiled) if compiled else None), self.survey.tools.gcc
+        is_proven = compiled and self.survey.venv.state.get("recipe", {}).get("cuda") == usual.cuda
+        stays = is_proven and wanted and f"{leading(str(compiled), 3)}.".startswith(f"{wanted.base_version}.")
+        if self.settings.cuda_version or not (newer and wanted) or stays or can_build(wanted, usual, gcc):
+            return usual
+        return self._platform(newer) if can_build(wanted, self._platform(newer), gcc) else usual
+
     def torch_entry(self, usual: str | None, compiled: str | None) -> Entry:
         """A torch that is yet to be compiled, in the shape of the map's. compiled is the release that we built here."""
-        platform = self._platform(self.toolkit_for(None))
+        platform = self._platform_for_torch(compiled)
         proven = compiled if self.survey.venv.state.get("recipe", {}).get("cuda") == platform.cuda else None
         release = torch_release(self.settings.version, compiled or usual, platform, self.survey.tools.gcc, proven)
         magma = self.magma(release, platform.cuda) if self.settings.magma else None
         build = self._add("torch", torch_recipe(release, platform, bool(magma)), platform, magma=magma)
-        tag = tag_for(release)
+        tag = torchvision_tag_for(release)
         return Entry(
             torch=build.wheel,
             torchvision=None,
@@ -153,3 +167,13 @@ class Builds:
             )
         options = [extension.subdirectory, extension.options, extension.environment, extension.build_packages]
         return self._add("extension", extension_recipe(extension), self._platform(torch.toolkit), options, torch=torch)
+
+    def package(self, row: Row, source: File, torch: Torch) -> Build:
+        """To all that follows, one of the GPU packages is an extension."""
+        if row.package.name not in IMPORT_TORCH:
+            platform = self._platform(torch.toolkit or self.toolkit_for(None))
+            return self._add("extension", package_recipe(row, source, platform), platform)
+        if not torch.toolkit:
+            raise Refusal(f"{row.name} cannot be compiled against a CPU-only torch. Take it out for this environment.")
+        platform = self._platform(torch.toolkit)
+        return self._add("extension", package_recipe(row, source, platform), platform, torch=torch)

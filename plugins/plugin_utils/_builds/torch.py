@@ -118,6 +118,11 @@ def _obstacle(release: str, platform: Platform, gcc: str | None, compiled: str |
     return None
 
 
+def can_build(wanted: Version, platform: Platform, gcc: str | None) -> bool:
+    named = ".".join(map(str, wanted.release))
+    return any(f"{each}.".startswith(f"{named}.") and not _obstacle(each, platform, gcc, None) for each in _RELEASES)
+
+
 def torch_release(
     wanted: Version | None, usual: str | None, platform: Platform, gcc: str | None, compiled: str | None = None
 ) -> str:

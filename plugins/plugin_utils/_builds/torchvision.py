@@ -1,13 +1,8 @@
 """torchvision, with CUDA operators for one GPU and with image decoding."""
 
-from functools import cache
-from pathlib import Path
-from typing import Any
-
-import yaml
-
 from ...module_utils._base.units import GIB
-from ...module_utils._base.versions import leading, numbers
+from ...module_utils._base.versions import numbers
+from .._catalog.entries import torchvision_sources
 from .._catalog.files import File
 from .recipe import BUILD_WHEEL, Command, Platform, Recipe
 
@@ -17,20 +12,6 @@ IMAGE_LIBRARIES = ("libjpeg-dev", "libpng-dev", "zlib1g-dev")
 BUILD_VARIABLES = {"TORCHVISION_USE_FFMPEG": "0", "TORCHVISION_USE_VIDEO_CODEC": "0", "TORCHVISION_USE_WEBP": "0"}
 
 
-@cache
-def _table() -> dict[str, Any]:
-    return dict(yaml.safe_load((Path(__file__).parents[1] / "data" / "torchvision_sources.yml").read_text("utf-8")))
-
-
-def tag_for(torch_version: str) -> str | None:
-    """That of this very release, else of the first of its series."""
-    for count in (3, 2):
-        for row in _table()["releases"]:
-            if leading(row["torch"], count) == leading(torch_version, count):
-                return str(row["tag"])
-    return None
-
-
 def pillow_bounds(tag: str) -> list[str]:
     """Old releases import names that later ones of Pillow dropped."""
     release = numbers(tag.lstrip("v"))
@@ -38,8 +19,8 @@ def pillow_bounds(tag: str) -> list[str]:
 
 
 def source_of(tag: str) -> File:
-    sha256 = next((row.get("sha256") for row in _table()["releases"] if row["tag"] == tag), None)
-    return File(f"torchvision-{tag.lstrip('v')}.tar.gz", (_table()["address"].format(tag=tag),), sha256)
+    sha256 = next((row.get("sha256") for row in torchvision_sources()["releases"] if row["tag"] == tag), None)
+    return File(f"torchvision-{tag.lstrip('v')}.tar.gz", (torchvision_sources()["address"].format(tag=tag),), sha256)
 
 
 def build_tools(tag: str) -> str:

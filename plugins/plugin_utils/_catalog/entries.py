@@ -13,6 +13,7 @@ from packaging.version import Version
 
 from ...module_utils._apt.rules import check_names
 from ...module_utils._base.errors import Refusal
+from ...module_utils._base.versions import leading
 from ...module_utils._facts.hardware_tables import COMPUTE_CAPABILITIES, SOC_ALIASES
 from . import values
 from .files import FILE_KEYS, File, parse_file
@@ -49,16 +50,16 @@ class Entry:
         return [self.torch, self.torchvision] if self.torchvision else [self.torch]
 
 
-def _wheel(name: str, project: str, given: Mapping[str, Any], search_folders: Sequence[str]) -> Wheel:
+def parse_wheel(name: str, projects: Sequence[str], given: Mapping[str, Any], search_folders: Sequence[str]) -> Wheel:
     file = parse_file(name, given, search_folders)
     wheel_name = WheelName.parse(file.filename)
-    if wheel_name.project != project:
-        raise Refusal(f"{name} names {file.filename}, which is not a wheel of {project}.")
+    if wheel_name.project not in projects:
+        raise Refusal(f"{name} names {file.filename}, which is not a wheel of {projects[0]}.")
     stated = values.version(f"{name}.version", given.get("version"))
     return Wheel(file, wheel_name, str(given["version"]).strip() if stated else file.filename.split("-")[1])
 
 
-def _range(name: str, value: Any) -> SpecifierSet:
+def release_range(name: str, value: Any) -> SpecifierSet:
     """A bare release, such as R36 or 36.4.3, means all that start with it."""
     if isinstance(value, float):
         raise Refusal(f'{name} was read as the float {value}. Write a range in quotes, such as ">=36.4,<37".')
@@ -70,14 +71,14 @@ def _range(name: str, value: Any) -> SpecifierSet:
         raise Refusal(f'{name} is {word[:80]!r}. Write a range such as ">=36.4,<37".') from None
 
 
-def _socs(name: str, value: Any) -> list[str]:
+def chips(name: str, value: Any) -> list[str]:
     socs = [SOC_ALIASES.get(soc.lower(), soc.lower()) for soc in values.names(name, value)]
     if odd := [soc for soc in socs if not re.fullmatch(r"tegra\d+", soc)]:
         raise Refusal(f"{name} has {odd[0]!r}. Name chips: {', '.join(COMPUTE_CAPABILITIES)}.")
     return socs
 
 
-def _cuda(name: str, value: Any) -> str | None:
+def cuda_need(name: str, value: Any) -> str | None:
     word = str(value).strip().lower()
     return word if value is not None and word in ("bundled", "none") else values.cuda_release(name, value)
 
@@ -88,20 +89,20 @@ def parse_entry(name: str, value: Any, search_folders: Sequence[str] = ()) -> En
     vision = values.mapping(f"{name}.torchvision", given.get("torchvision") or {}, FILE_KEYS | {"version", "tag"})
     tag = values.text(f"{name}.torchvision.tag", vision.get("tag"))
     values.version(f"{name}.torchvision.tag", tag)
-    l4t, default = _range(f"{name}.l4t", given.get("l4t")), given.get("default")
+    l4t, default = release_range(f"{name}.l4t", given.get("l4t")), given.get("default")
     cudnn = values.version(f"{name}.cudnn", given.get("cudnn"))
     apt = values.names(f"{name}.apt", given.get("apt"))
     check_names(apt)
     return Entry(
-        torch=_wheel(f"{name}.torch", "torch", torch, search_folders),
-        torchvision=_wheel(f"{name}.torchvision", "torchvision", vision, search_folders)
+        torch=parse_wheel(f"{name}.torch", ["torch"], torch, search_folders),
+        torchvision=parse_wheel(f"{name}.torchvision", ["torchvision"], vision, search_folders)
         if set(vision) - {"tag"}
         else None,
         torchvision_tag=tag,
         l4t=l4t,
-        default_for=l4t if default is True else _range(f"{name}.default", default) if default else None,
-        socs=_socs(f"{name}.socs", given.get("socs")),
-        cuda=_cuda(f"{name}.cuda", given.get("cuda")),
+        default_for=l4t if default is True else release_range(f"{name}.default", default) if default else None,
+        socs=chips(f"{name}.socs", given.get("socs")),
+        cuda=cuda_need(f"{name}.cuda", given.get("cuda")),
         cudnn=str(cudnn.major) if cudnn else None,
         apt=apt,
         libraries=[
@@ -115,10 +116,6 @@ def parse_entry(name: str, value: Any, search_folders: Sequence[str] = ()) -> En
     )
 
 
-def user_entries(name: str, value: Any, search_folders: Sequence[str] = ()) -> list[Entry]:
-    return [parse_entry(f"{name}[{n}]", entry, search_folders) for n, entry in enumerate(values.items(name, value))]
-
-
 @cache
 def shipped_map() -> dict[str, Any]:
     return dict(yaml.load(MAP_FILE.read_text(encoding="utf-8"), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
@@ -130,4 +127,18 @@ def shipped_entries() -> list[Entry]:
 
 def pip_for(python: str) -> Wheel:
     row = next(row for row in shipped_map()["pip"] if Version(python).base_version in SpecifierSet(row["python"]))
-    return _wheel("pip", "pip", row["wheel"], ())
+    return parse_wheel("pip", ["pip"], row["wheel"], ())
+
+
+@cache
+def torchvision_sources() -> dict[str, Any]:
+    return dict(yaml.safe_load((Path(__file__).parents[1] / "data" / "torchvision_sources.yml").read_text("utf-8")))
+
+
+def torchvision_tag_for(torch_version: str) -> str | None:
+    """That of this very release, else of the first of its series."""
+    for count in (3, 2):
+        for row in torchvision_sources()["releases"]:
+            if leading(row["torch"], count) == leading(torch_version, count):
+                return str(row["tag"])
+    return None

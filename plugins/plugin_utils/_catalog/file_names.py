@@ -20,6 +20,10 @@ _OPTION_OR_PATH = re.compile(r"[-.~]|[^;@]*[/\\]")
 _TO_LIST = "It reads no files: write the packages themselves, without comments, as in ['timm', 'numpy<2']."
 
 
+def is_a_list(word: str) -> bool:
+    return bool(re.fullmatch(r"[\w.-]+", word) and _LIST.fullmatch(word))
+
+
 def refuse_file(name: str, line: str) -> None:
     """Only a bare name is quoted, since an option or a path may hold an address."""
     if _ARCHIVE_OR_ADDRESS.fullmatch(line):
@@ -29,7 +33,7 @@ def refuse_file(name: str, line: str) -> None:
         )
     if _OPTION_OR_PATH.match(line):
         raise Refusal(f"{name} has a path or one of pip's options, such as -r, which is not a requirement. {_TO_LIST}")
-    if re.fullmatch(r"[\w.-]+", line) and _LIST.fullmatch(line):
+    if is_a_list(line):
         raise Refusal(
             f"{name} has {line[:80]!r}, which is the name of a file. {_TO_LIST} If a package of that name is meant, "
             "add a bound to it, such as >=0."

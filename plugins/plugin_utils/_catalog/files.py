@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from ...module_utils._base.addresses import public_address, split_login
@@ -18,9 +18,18 @@ SOURCE_KEYS = {"urls", "url", "sha256", "path", "git", "tag"}
 _SHA256 = r"[0-9a-f]{64}"
 
 
+class InRegistry(NamedTuple):
+    """The manifest of a container image, or its configuration."""
+
+    repository: str
+    address: str
+    architecture: str
+    is_config: bool = False
+
+
 @dataclass(frozen=True)
 class File:
-    """A wheel, an archive, a folder or a git tag, and where to get it."""
+    """A wheel, an archive, a folder, a git tag or a part of an image, and where to get it."""
 
     filename: str
     urls: tuple[str, ...] = ()
@@ -30,12 +39,18 @@ class File:
     git: str | None = None
     tag: str | None = None
     build: str | None = None  # The key of the build that makes it.
+    image: InRegistry | None = None
     variable: str = "jetson_pytorch_wheels"  # Where a user can name another copy.
     written: str | None = field(default=None, compare=False)  # A place on the controller, as the user wrote it.
 
     def _key(self, local: str | None, spelled: Callable[[str], str]) -> str:
         git = self.git and f"{local or spelled(self.git)} {self.tag}"
-        place = git or (self.path and (local or self.path)) or tuple(map(spelled, self.urls[:1]))
+        place = (
+            git
+            or (self.image and self.image.address)
+            or (self.path and (local or self.path))
+            or tuple(map(spelled, self.urls[:1]))
+        )
         return self.build or hashlib.sha256(f"{self.filename} {place}".encode()).hexdigest()
 
     @property
@@ -57,6 +72,8 @@ class File:
     def place(self) -> str:
         """Where it comes from, fit for anyone to read."""
         address = self.git or next(iter(self.urls), None)
+        if self.image:
+            return self.image.repository
         return self.written or self.path or (public_address(address) if address else "the package index")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
 
+from ...module_utils._base.versions import released
 from ...module_utils._environment.inventory import Described
 from ...module_utils._formats.distributions import canonical
 
@@ -48,7 +49,10 @@ def is_for_other_boards(line: str, markers: Mapping[str, str]) -> bool:
 def is_met(requirement: Requirement, packages: Packages) -> bool:
     package = packages.get(canonical(requirement.name))
     try:
-        return package is not None and requirement.specifier.contains(Version(package["version"] or ""), True)
+        found = (package["version"] or "") if package else ""
+        return package is not None and any(
+            requirement.specifier.contains(Version(each), True) for each in (found, released(found))
+        )
     except InvalidVersion:
         return True
 
@@ -99,6 +103,9 @@ class Selection:
             return name
         others = (each for each in chain if each in self.offered and each not in taken)
         return next((each for each in others if self.offered[each]["version"] != self.present[each]["version"]), None)
+
+    def lacking(self, roots: Sequence[str], bounds: Sequence[str]) -> list[Requirement]:
+        return [requirement for requirement, _ in self._unmet(roots, bounds, set())]
 
     def to_install(self, roots: Sequence[str], bounds: Sequence[str], afresh: Iterable[str]) -> set[str]:
         taken = set(afresh) & set(self.offered)

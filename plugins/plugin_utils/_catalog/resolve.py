@@ -75,7 +75,7 @@ def is_default(entry: Entry, l4t: str) -> bool:
     return entry.default_for is not None and l4t in entry.default_for
 
 
-def _listing(entries: Sequence[Entry], with_python: bool = False) -> str:
+def listing(entries: Sequence[Entry], with_python: bool = False) -> str:
     ordered = sorted(entries, key=lambda entry: Version(entry.torch.version), reverse=True)
     labels = (
         entry.torch.version + (f" (Python {entry.torch.name.python})" if with_python else "") for entry in ordered
@@ -90,9 +90,9 @@ def _no_fit(board: Board, wanted: Version | None, covering: Sequence[Entry]) -> 
     if near:
         lines.append(f"The nearest, {board.objection_to(near[0])}.")
     if fitting:
-        lines.append(f"For this board there is: {_listing(fitting)}. Set jetson_pytorch_version to one of them,")
+        lines.append(f"For this board there is: {listing(fitting)}. Set jetson_pytorch_version to one of them,")
     elif covering:
-        lines.append(f"For this release there is: {_listing(covering, with_python=True)}.")
+        lines.append(f"For this release there is: {listing(covering, with_python=True)}.")
         lines.append("Set jetson_pytorch_python to a Python that one of them is for,")
     else:
         lines.append("The map covers L4T 32 (Nano, TX1, TX2, Xavier), 34 and 35 (Xavier, Orin), 36 (Orin), 38 (Thor)")
@@ -136,19 +136,20 @@ def constraints_of(entry: Entry, python: str) -> list[str]:
     return list(dict.fromkeys([*entry.constraints, *known_bounds(entry.torch.version, python)]))
 
 
+def describe_wheel(found: Wheel) -> dict[str, Any]:
+    file = found.file
+    place = {"filename": file.filename, "urls": list(file.urls), "path": file.path, "index": file.index}
+    return {"version": found.version, "source": "wheel", **place, "sha256": file.sha256}
+
+
 def describe(choice: Choice, board: Board) -> dict[str, Any]:
     """The public form of a choice, as the resolve filter returns it."""
-
-    def wheel(found: Wheel) -> dict[str, Any]:
-        file = found.file
-        place = {"filename": file.filename, "urls": list(file.urls), "path": file.path, "index": file.index}
-        return {"version": found.version, "source": "wheel", **place, "sha256": file.sha256}
 
     entry, tag = choice.entry, choice.entry.torchvision_tag
     to_build = {"version": tag.lstrip("v"), "source": "build", "tag": tag} if tag else None
     return {
-        "torch": wheel(entry.torch),
-        "torchvision": {**wheel(entry.torchvision), "tag": tag} if entry.torchvision else to_build,
+        "torch": describe_wheel(entry.torch),
+        "torchvision": {**describe_wheel(entry.torchvision), "tag": tag} if entry.torchvision else to_build,
         "cuda": entry.cuda,
         "cudnn": entry.cudnn,
         "apt": entry.apt,

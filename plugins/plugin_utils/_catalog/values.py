@@ -127,11 +127,23 @@ def _requirement(name: str, line: str) -> str:
         ) from None
 
 
+def without_commas(line: str) -> list[str]:
+    """A comma before a letter starts the next package; one before an operator or inside brackets does not."""
+    return [line] if "@" in line or line.startswith("-") else re.split(r",\s*(?=[A-Za-z./~-])(?![^\[]*\])", line)
+
+
 def requirements(name: str, value: Any) -> list[str]:
-    # A comma before a letter starts the next package; one before an operator or inside brackets does not.
-    separator = r",\s*(?=[A-Za-z./~-])(?![^\[]*\])"
-    lines = [part for line in texts(name, value) for part in ([line] if "@" in line else re.split(separator, line))]
-    return [_requirement(name, line) for line in lines]
+    return [_requirement(name, part) for line in texts(name, value) for part in without_commas(line)]
+
+
+def environment(name: str, value: Any) -> dict[str, str]:
+    if not isinstance(value, Mapping) or len(value) > MAX_ITEMS:
+        raise Refusal(f"{name} must be a mapping of at most {MAX_ITEMS} variables, such as {{FORCE_CUDA: 1}}.")
+    if odd := [key for key in value if not re.fullmatch(r"[A-Za-z_]\w*", str(key), re.ASCII)]:
+        raise Refusal(f"{name} has {quoted(odd[0])}, which is not the name of a variable.")
+    # YAML reads ON and OFF as booleans, and build systems take 1 and 0 for them.
+    spelled = {key: int(item) if isinstance(item, bool) else item for key, item in value.items()}
+    return {key: text(f"{name}.{key}", item) or "" for key, item in spelled.items()}
 
 
 def version(name: str, value: Any) -> Version | None:

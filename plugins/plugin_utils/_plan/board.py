@@ -3,11 +3,12 @@
 from ...module_utils._base.versions import leading, numbers
 from ...module_utils._doctor.archive import digest_of, own_files
 from ...module_utils._model.places import Place
-from ...module_utils._model.plan import NO_CONTENTS, Options, Plan, SwapWanted, Volume
-from .._catalog.requirements import is_for_other_boards
+from ...module_utils._model.plan import NO_APPLICATION, NO_CONTENTS, Options, Plan, SwapWanted, Volume
+from .._catalog.system_map import cuda_source_for
 from .._settings.variables import Settings
 from .cuda import plan_cuda
 from .knowledge import Knowledge
+from .system import plan_docker, plan_jtop, plan_power
 
 
 def volume_of(settings: Settings) -> Volume:
@@ -35,12 +36,12 @@ def _options(settings: Settings, knowledge: Knowledge) -> Options:
 
 def board_plan(settings: Settings, knowledge: Knowledge) -> Plan:
     facts, survey = knowledge.facts, knowledge.survey
-    for_others = [line for line in settings.requirements if is_for_other_boards(line, survey.markers)]
     return Plan(
         user=survey.user,
         login=knowledge.login,
         capability=facts["gpu"]["compute_capability"],
         has_gpu=facts["gpu"]["source"] == "driver",
+        is_image=facts["is_image"],
         apt_lock_timeout=settings.apt_lock_timeout,
         l4t_hold=settings.l4t_hold,
         nvme=volume_of(settings),
@@ -51,9 +52,14 @@ def board_plan(settings: Settings, knowledge: Knowledge) -> Plan:
         place=_place(knowledge),
         options=_options(settings, knowledge),
         pytorch=NO_CONTENTS,
-        requirements=[line for line in settings.requirements if line not in for_others],
-        for_other_boards=for_others,
+        requirements=[],
+        for_other_boards=[],
+        application=NO_APPLICATION._replace(units=[] if facts["is_image"] else settings.restart),
         skipped_defaults=knowledge.skipped_defaults,
         builds=[],
         doctor=digest_of(own_files()) if settings.doctor else None,
+        cuda_source=settings.cuda_source or cuda_source_for(facts["l4t"]),
+        docker=plan_docker(settings, knowledge),
+        jtop=plan_jtop(settings, knowledge),
+        power=plan_power(settings),
     )

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...module_utils._apt.converge import AptResult
-from ...module_utils._apt.install import LISTS_BYTES
+from ...module_utils._apt.views import LISTS_BYTES
 from ...module_utils._base.errors import Refusal
 from ...module_utils._formats.distributions import brings_own_cuda
 from ...module_utils._formats.wheel_size import megabytes
 from ...module_utils._model.places import Room
 from ...module_utils._model.plan import BuildLine, Package, Plan
+from ...module_utils._model.system import Claim
 from ...module_utils._swap.plan import SwapWish, growth, plan_swap
 from ...module_utils._swap.scan import Swap
 from ...module_utils._swap.size import size_text
@@ -52,6 +53,14 @@ def demands(
         Demand("apt_cache", "apt's downloads", apt.download_bytes + LISTS_BYTES if apt.packages else 0),
         Demand("system", "apt packages", apt.installed_bytes),
     ]
+
+
+def with_claims(
+    wanted: Sequence[Demand], room: Mapping[str, Room], claims: Sequence[Claim]
+) -> tuple[list[Demand], dict[str, Room]]:
+    """Each claim is a place of its own."""
+    more = [Demand(claim.purpose, claim.purpose, claim.size) for claim in claims]
+    return [*wanted, *more], {**room, **{claim.purpose: claim.room for claim in claims}}
 
 
 def reserve_beside(swap: Swap, all_needs: Sequence[Demand], room: Mapping[str, Room]) -> int:

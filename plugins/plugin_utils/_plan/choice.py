@@ -9,13 +9,16 @@ from packaging.version import InvalidVersion, Version
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import leading
+from ...module_utils._formats.distributions import PAIR
+from ...module_utils._model.gpu_packages import GPU_PACKAGES
 from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import PassedOver, Runtime
 from .._builds.builds import Builds, Torch
-from .._builds.torchvision import tag_for
-from .._catalog.entries import Entry, Wheel
+from .._catalog.entries import Entry, Wheel, torchvision_tag_for
 from .._catalog.files import File
 from .._catalog.resolve import Board, Choice, choose, constraints_of, known_bounds
+from .._catalog.wishes import Wish, asked_for, choose_torch, entry_fits, pair_fits, rows_for
+from .._requirements.sorting import needs_of, sort_lines, wish_of
 from .._settings.variables import Settings
 from .keep import torch_works
 from .knowledge import Knowledge
@@ -35,14 +38,18 @@ class Chosen:
         self.choice: Choice | None = None
         self.entry: Entry | None = None
         self.why_none = ""
+        self.listing, self.own_rows = settings.listing, settings.wheels.rows
+        self.lines = sort_lines(self.listing.lines, knowledge.survey.markers)
+        self.gpu_wishes = asked_for([*self.lines.wishes, *self._needs_of_listed()])
         self.builds = Builds(settings, knowledge.facts, knowledge.survey)
         self.builds.local_hashes = {file.origin: self.sha256_of(file) for file in self.own_sources()}
-        is_asked = settings.version is not None or settings.build_torch
+        is_asked = settings.version is not None or settings.build_torch or not self._installed_pair_fits()
         self.pair = Pair(self.venv, None, is_asked, self.sha256_of, self._vision_for_kept)
         try:
-            board = Board.from_facts(knowledge.facts, self.python)
-            self._from_map = choose(board, settings.version, settings.wheels, settings.cuda_version)
-            self._installed = self._choice_for_installed(board)
+            self._installed = self._choice_for_installed(self.board)
+            self._from_map = choose_torch(
+                self.board, settings.version, self.lines.wishes, settings.wheels, settings.cuda_version
+            )
         except Refusal as refusal:
             self.why_none = str(refusal)
         try:
@@ -52,6 +59,21 @@ class Chosen:
             self.choice, self.why_none = None, str(refusal)
         self.pair.entry = self.entry
 
+    @property
+    def board(self) -> Board:
+        return Board.from_facts(self.knowledge.facts, self.python)
+
+    def _needs_of_listed(self) -> list[Wish]:
+        """Also their own lines on the CPU's onnxruntime, which bound the GPU build where that is asked for."""
+        roots = [line.text for line in self.lines.for_pip if not line.is_constraint]
+        packages, no_deps = {**self.venv.leading_to_gpu, **self.knowledge.resolved}, self.settings.no_deps.lines
+        direct = [wish_of(line) for line in self.lines.for_pip if line.name == "onnxruntime"]
+        return [*direct, *needs_of(roots, packages, self.knowledge.survey.markers, [line.name for line in no_deps])]
+
+    def _installed_pair_fits(self) -> bool:
+        torch, vision = (self.venv.packages[name].version if name in self.venv.packages else None for name in PAIR)
+        return torch is None or pair_fits(self.lines.wishes, torch, [vision])
+
     def _with_fitting_vision(self, entry: Entry) -> Entry:
         if not entry.torchvision_tag or self._fitting_vision(self._identity(entry)):
             return entry
@@ -59,6 +81,7 @@ class Chosen:
 
     def own_sources(self) -> list[File]:
         sources = [*self.settings.source_places.values(), *(each.source for each in self.settings.extensions)]
+        sources += [row.source for row in self.own_rows if row.source and row.package.name in self.gpu_wishes]
         return [file for file in sources if file.path]
 
     def _choice_for_installed(self, board: Board) -> Choice | None:
@@ -68,13 +91,14 @@ class Chosen:
         with contextlib.suppress(Refusal, InvalidVersion):
             if version and self.settings.version is None:
                 wanted = Version(Version(version).public)
-                choice = choose(board, wanted, self.settings.wheels, self._recorded.get("cuda"))
-                return replace(choice, reason="it is the one that was installed")
+                choice = choose(board, wanted, self.settings.wheels.entries, self._recorded.get("cuda"))
+                if entry_fits(choice.entry, self.lines.wishes, board, self.own_rows):
+                    return replace(choice, reason="it is the one that was installed")
         return None
 
     def _stays_with_installed(self) -> bool:
         """What it has lost is put back from its own entry. Only a failure on the GPU is a reason for another torch."""
-        if not (self._installed and self._from_map and self._installed.entry != self._from_map.entry):
+        if not self._installed or (self._from_map and self._installed.entry == self._from_map.entry):
             return False
         tried = self._tried_torch
         if not tried and self.pair.may_keep("torch"):
@@ -100,7 +124,9 @@ class Chosen:
         choices = [] if self.settings.build_torch else [self._from_map, self._installed]
         entries = [choice.entry for choice in choices if choice]
         files = [file for entry in entries for file in (*(wheel.file for wheel in entry.wheels), *entry.libraries)]
-        return [*files, *self.own_sources()]
+        asked = [GPU_PACKAGES[name] for name in self.gpu_wishes] if entries or self.venv.packages else []
+        rows = [row for package in asked for row in rows_for(package, self.board, None, self.own_rows)]
+        return [*files, *self.own_sources(), *self.listing.files, *(row.wheel.file for row in rows if row.wheel)]
 
     def sha256_of(self, file: File) -> str | None:
         """A hash that this controller lacks may be on record on the board."""
@@ -115,6 +141,9 @@ class Chosen:
 
     def _identity(self, entry: Entry) -> str:
         return entry.torch.file.build or self.sha256_of(entry.torch.file) or entry.torch.file.origin
+
+    def torch_version(self, entry: Entry | None) -> str:
+        return entry.torch.version if entry else self._tried_torch["version"]
 
     def torch(self, entry: Entry | None) -> Torch:
         """The entry's, or for None the one that is kept."""
@@ -159,7 +188,7 @@ class Chosen:
         entry = self.entry if self.entry and leading(self.entry.torch.version, 2) == leading(version, 2) else None
         if entry and (prebuilt := self._fitting_vision(str(self.venv.torch_identity))):
             return prebuilt
-        tag = (entry and entry.torchvision_tag) or tag_for(version)
+        tag = (entry and entry.torchvision_tag) or torchvision_tag_for(version)
         return self.builds.torchvision(tag, self.torch(None)).wheel if tag else None
 
     def file_ref(self, file: File) -> FileRef:

@@ -1,20 +1,27 @@
 """A board's Python dependencies: which set serves it, which of its wheels it gets, and what they must not break."""
 
 import shlex
-import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from ...module_utils._base.changes import ABSENT, PACKAGE, PRESENT, Change
 from ...module_utils._base.errors import Refusal
-from ...module_utils._base.versions import leading
-from ...module_utils._environment.inventory import Described
-from ...module_utils._formats.distributions import parse_metadata, wheel_identity
+from ...module_utils._base.versions import leading, numbers
+from ...module_utils._environment.inventory import Described, described
+from ...module_utils._formats.distributions import (
+    canonical,
+    is_unnamed,
+    requirement_name,
+    wheel_identity,
+    wheel_metadata,
+)
 from ...module_utils._install.converge import Lack
 from ...module_utils._install.gaps import Inventory, Shortfall
+from ...module_utils._model.gpu_packages import asked_by, is_jetpacks_library
 from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import Plan
 from .._catalog.requirements import Conflict, Packages, Selection, applying, conflicts, is_met
+from .._requirements.sorting import needs_of
 from .._store.records import Files
 from .._store.store import Store
 
@@ -37,13 +44,32 @@ def unmet_by(files: Files, lines: Sequence[str]) -> list[str]:
     return [line for line in lines if not all(is_met(each, versions) for each in applying([line], {}))]
 
 
-def _described(wheel_file: Path) -> Described:
-    with zipfile.ZipFile(wheel_file) as wheel:
-        member = next(
-            name for name in wheel.namelist() if name.endswith(".dist-info/METADATA") and name.count("/") == 1
+def offered_in(resolved: Files, store: Store) -> dict[str, Described]:
+    return described(
+        {found.name: found for found in (wheel_metadata(str(store.path_of(file["sha256"]))) for file in resolved)}
+    )
+
+
+def unplanned_needs(plan: Plan, offered: Packages, markers: Mapping[str, str]) -> set[str]:
+    """The GPU packages that these turn out to need, and that the plan does not have yet."""
+    planned = {*plan.pytorch.versions, *plan.pytorch.provided, *map(requirement_name, plan.requirements)}
+    needs = needs_of(plan.requirements, offered, markers, plan.application.no_deps)
+    return {wish.name for wish in needs if asked_by(wish.name)} - planned
+
+
+def _as_relaxed(packages: Packages, plan: Plan) -> Packages:
+    """As the board will have them, without the needs that the plan overrules."""
+    uses_jetpack = bool(numbers(plan.pytorch.runtime.cuda))
+
+    def holds(name: str, line: str) -> bool:
+        return name not in plan.application.no_deps and not (
+            uses_jetpack and is_jetpacks_library(requirement_name(line))
         )
-        metadata = parse_metadata(wheel.read(member).decode("utf-8", "replace").replace("\r\n", "\n"))
-    return {"version": metadata.version, "requires": list(metadata.declared)}
+
+    return {
+        name: {**each, "requires": [line for line in each["requires"] if holds(name, line)]}
+        for name, each in packages.items()
+    }
 
 
 def conflict_text(found: Sequence[Conflict], venv: str) -> tuple[str, str]:
@@ -61,7 +87,7 @@ def _planned(plan: Plan) -> Packages:
 
 def refuse_conflicts(plan: Plan, inventory: Inventory, new: Packages, spared: Iterable[str] = ()) -> None:
     """new are the dependencies that change. spared are those that may yet get a version that fits."""
-    before = {**inventory.outside, **inventory.own}
+    before = _as_relaxed({**inventory.outside, **inventory.own}, plan)
     after = {**before, **{name: each for name, each in _planned(plan).items() if name in plan.pytorch.install}, **new}
     holders = set(inventory.own) - {*new, *plan.pytorch.install, *spared}
     if found := conflicts(before, after, holders, inventory.markers):
@@ -72,14 +98,39 @@ def refuse_conflicts(plan: Plan, inventory: Inventory, new: Packages, spared: It
         )
 
 
+def _present(plan: Plan, inventory: Inventory) -> Packages:
+    return {**(inventory.outside if inventory.may_use_outside else {}), **inventory.own, **_planned(plan)}
+
+
+def guessed_changes(plan: Plan, lack: Lack, inventory: Inventory) -> list[Change]:
+    """For dependencies that no board has resolved yet."""
+    present, place = _as_relaxed(_present(plan, inventory), plan), plan.place.path
+    unmet = Selection(present, {}, inventory.markers).lacking(lack.asked["requirements"], lack.asked["constraints"])
+    bounds = dict.fromkeys(inventory.unsound, "") | {canonical(each.name): str(each.specifier) for each in unmet}
+    changes = []
+    for name, bound in sorted(bounds.items()):
+        old = present[name]["version"] if name in present else None
+        text = f"replace {name} {old} with {name}{bound} in {place}" if old else f"install {name}{bound} in {place}"
+        changes.append(Change("pytorch", text, PACKAGE, name, bound or PRESENT, old or ABSENT, place))
+    changes.append(Change("pytorch", f"install whatever else pip finds that the packages in {place} need"))
+    return [change._replace(is_estimate=True) for change in changes]
+
+
 def wheels_to_install(plan: Plan, lack: Lack, inventory: Inventory, resolved: Files, store: Store) -> list[FileRef]:
     files = {wheel_identity(file["filename"])[0]: file for file in resolved}
-    offered = {name: _described(store.path_of(file["sha256"])) for name, file in files.items()}
-    present = {**(inventory.outside if inventory.may_use_outside else {}), **inventory.own, **_planned(plan)}
+    offered = _as_relaxed(offered_in(resolved, store), plan)
+    present = _present(plan, inventory)
     other_file = [name for name, sha256 in inventory.files.items() if name in files and files[name]["sha256"] != sha256]
-    selection = Selection(present, offered, inventory.markers)
+    new_unnamed = [name for name in filter(is_unnamed, offered) if name in other_file or name not in present]
+    other_file += [requirement_name(line) for name in new_unnamed for line in offered[name]["requires"]]
+    selection = Selection(_as_relaxed(present, plan), offered, inventory.markers)
     names = selection.to_install(
         lack.asked["requirements"], lack.asked["constraints"], [*inventory.unsound, *other_file]
     )
+    for name in names & set(plan.pytorch.provided):
+        raise Refusal(
+            f"Your packages need another {name} than {plan.pytorch.provided[name]}, the installed GPU build, and the "
+            f"index's would be written over it. List {name}-gpu. For the CPU's, uninstall that and list {name}."
+        )
     refuse_conflicts(plan, inventory, {name: offered[name] for name in names})
     return [FileRef(file["filename"], file["sha256"]) for name, file in files.items() if name in names]

@@ -9,7 +9,7 @@ from ...module_utils._builder.folder import Begun, BuildFolder
 from ...module_utils._facts.l4t import toolkit_package
 from ...module_utils._model.job import Job
 from ...module_utils._model.places import FileRef, Place
-from ...module_utils._model.plan import BuildLine, Contents, Package, Plan
+from ...module_utils._model.plan import NO_APPLICATION, BuildLine, Contents, Package, Plan
 from ...module_utils._survey.model import Survey
 from .._builds.builds import Build
 from .._builds.recipe import Command
@@ -98,6 +98,7 @@ def environment_plan(build: Build, folder: str, survey: Survey, plan: Plan, pip:
         ),
         requirements=["wheel", "ninja", *build.recipe.packages, *_cmake(build, survey.tools.cmake)],
         for_other_boards=[],
+        application=NO_APPLICATION,
         skipped_defaults=None,
     )
 

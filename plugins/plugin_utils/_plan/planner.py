@@ -1,22 +1,28 @@
 """A board's plan: a pure function of the variables, the version map and what is known of the board and the files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.versions import numbers
 from ...module_utils._environment.in_use import refuse_in_use
-from ...module_utils._model.plan import Contents, Package, Plan
+from ...module_utils._facts.l4t import cudnn_package, stock_of, toolkit_package
+from ...module_utils._formats.distributions import PAIR
+from ...module_utils._model.plan import Contents, Cuda, Package, Plan, Runtime
 from .._builds.builds import Build
-from .._catalog.entries import Wheel, pip_for
+from .._catalog.entries import Entry, Wheel, pip_for
 from .._catalog.files import File
+from .._catalog.wishes import pair_fits
+from .._requirements.listing import Line
 from .._settings.variables import Settings
+from .application import plan_application
 from .board import board_plan
 from .choice import Chosen
 from .cuda import plan_cuda
+from .gpu_packages import GpuPlan, plan_gpu_packages
 from .job import build_line
 from .knowledge import Knowledge
-from .wanted_builds import Extensions, builds_behind, plan_extensions, plan_magma
+from .wanted_builds import Extensions, builds_behind, plan_built, plan_magma
 
 OLDEST_USABLE_PIP = [21, 3]
 
@@ -30,6 +36,9 @@ class Planned:
     pending: Sequence[Build] = ()  # What is yet to be compiled.
     from_entry: bool = False  # False where a torch other than the entry's stays.
     is_new_torch: bool = False
+    gpu: GpuPlan = field(default_factory=GpuPlan)
+    cautions: Sequence[str] = ()
+    met_by_jetpack: Sequence[Line] = ()
 
 
 def package_of(wheel: Wheel, chosen: Chosen) -> Package:
@@ -91,38 +100,96 @@ def _with_builds(plan: Plan, files: Sequence[File], chosen: Chosen) -> tuple[Pla
     return plan._replace(builds=[build_line(build, chosen.knowledge, plan) for build in pending]), pending, more
 
 
+def _gpu_packages(chosen: Chosen, entry: Entry | None, runtime: Runtime, extensions: Extensions) -> GpuPlan:
+    opened = chosen.knowledge.files.get(entry.torch.file.origin, {}) if entry else {}
+    torchs_needs = [*opened.get("requires", []), *(["triton"] if runtime.cuda == "bundled" else [])]
+    names = [*extensions.install, *extensions.keep]
+    return plan_gpu_packages(chosen, entry, runtime.cuda, names, torchs_needs)
+
+
+def _cuda(chosen: Chosen, runtime: Runtime, gpu: GpuPlan) -> tuple[Cuda, list[str]]:
+    """With the apt packages that the GPU packages need of it, even where torch brings a CUDA of its own."""
+    facts, toolkits, stock = (
+        chosen.knowledge.facts,
+        chosen.knowledge.survey.toolkits,
+        stock_of(chosen.knowledge.facts["l4t"]),
+    )
+    packages = [row.package for row in gpu.rows]
+    needs_nvcc = any(row.package.uses_nvcc or row.environment for row in gpu.rows)
+    needs_toolkit = needs_nvcc or any(package.uses_toolkit for package in packages)
+    asked = chosen.settings.cuda_version or (
+        stock.cuda if stock and needs_toolkit and not numbers(runtime.cuda) else None
+    )
+    cuda = plan_cuda(runtime.cuda, runtime.cudnn, asked, facts, toolkits)
+    version = cuda.version or ""
+    apt = [toolkit_package(version)] if needs_nvcc and not (version in toolkits and toolkits[version].nvcc) else []
+    if stock and not (facts["cudnn"] or runtime.cudnn) and any(package.uses_cudnn for package in packages):
+        apt.append(cudnn_package(stock.cudnn, version))
+    return cuda, apt
+
+
+def _misfits(contents: Contents, chosen: Chosen) -> list[str]:
+    """The lines that the pair does not fit, where a variable or a build has chosen it."""
+    versions, tag = contents.versions, chosen.entry.torchvision_tag if chosen.entry else None
+    misfits = [
+        wish.where
+        for wish in chosen.lines.on(*PAIR)
+        if not pair_fits([wish], versions.get("torch"), [versions.get("torchvision"), tag])
+    ]
+    return [f"{where} is overruled: the board gets torch {versions.get('torch')}." for where in misfits]
+
+
 def _with_torch(plan: Plan, chosen: Chosen) -> Planned:
     settings, knowledge, venv = chosen.settings, chosen.knowledge, chosen.venv
     _refuse_other_owner(settings, knowledge)
     decision = chosen.pair.decide(knowledge.trial, knowledge.facts)
     if decision is None:
-        raise Refusal(chosen.why_none)
+        raise Refusal("\n".join([chosen.why_none, *chosen.lines.problems]))
     from_entry, pair, keep = decision
     entry = chosen.entry if from_entry else None
-    extensions, magma, magma_files = Extensions({}, [], []), None, list[File]()
-    if settings.extensions:
-        extensions = plan_extensions(chosen.builds, chosen.torch(entry), knowledge.files)
-    install = {**pair, **extensions.install}
+    own_builds = [chosen.builds.extension(extension, chosen.torch(entry)) for extension in settings.extensions]
+    extensions, runtime, pip = (
+        plan_built(chosen.builds, own_builds, knowledge.files),
+        chosen.runtime(entry),
+        _new_pip(chosen),
+    )
+    gpu, magma, magma_files = _gpu_packages(chosen, entry, runtime, extensions), None, list[File]()
+    install = {**pair, **gpu.install, **extensions.install}
     if not settings.replace_in_use:
         refuse_in_use(list(install), venv.in_use)
     if settings.magma:
         magma, magma_files = plan_magma(chosen.builds, chosen.torch(entry), knowledge.files, knowledge.login)
-    runtime, pip = chosen.runtime(entry), _new_pip(chosen)
+    cuda, cuda_apt = _cuda(chosen, runtime, gpu)
+    home = f"/usr/local/cuda-{cuda.version}"
     contents = Contents(
         install={name: package_of(wheel, chosen) for name, wheel in install.items()},
-        keep=_kept_versions([*keep, *extensions.keep], knowledge),
+        keep=_kept_versions([*keep, *gpu.keep, *extensions.keep], knowledge),
         pip=package_of(pip, chosen) if pip else None,
         runtime=runtime,
-        apt=[*_python_packages(plan, chosen.python), *runtime.apt],
+        apt=[
+            *_python_packages(plan, chosen.python),
+            *runtime.apt,
+            *cuda_apt,
+            *(name for row in gpu.rows for name in row.apt),
+        ],
         may_build_torchvision=bool(chosen.entry and chosen.entry.torchvision_tag),
+        provided=gpu.provided,
+        reserved=gpu.reserved,
+        displaced=gpu.displaced,
+        variables={name: value.replace("{cuda}", home) for row in gpu.rows for name, value in row.environment.items()},
     )
-    cuda = plan_cuda(runtime.cuda, runtime.cudnn, settings.cuda_version, knowledge.facts, knowledge.survey.toolkits)
+    options = plan.options._replace(tensorrt=plan.options.tensorrt or gpu.provided.get("tensorrt"))
+    for_pip = plan_application(plan._replace(pytorch=contents, cuda=cuda, magma=magma, options=options), chosen, gpu)
+    if problems := [*chosen.lines.problems, *gpu.problems, *for_pip.problems]:
+        raise Refusal("\n".join(problems))
     libraries = [file for file in (entry.libraries if entry else []) if chosen.sha256_of(file) not in venv.libraries]
     files = [*(wheel.file for wheel in pair.values()), *libraries, *([pip.file] if pip else [])]
-    files += [*magma_files, *extensions.files]
-    plan, pending, more = _with_builds(plan._replace(pytorch=contents, cuda=cuda, magma=magma), files, chosen)
+    files += [*magma_files, *gpu.files, *extensions.files, *for_pip.files]
+    plan, pending, more = _with_builds(for_pip.plan, files, chosen)
     is_new_torch = "torch" in pair and not chosen.pair.was_installed(pair["torch"])
-    return Planned(plan, chosen, None, list(dict.fromkeys([*files, *more])), pending, from_entry, is_new_torch)
+    cautions = [*chosen.lines.cautions, *_misfits(contents, chosen), *for_pip.cautions]
+    needed = list(dict.fromkeys([*files, *more]))
+    return Planned(plan, chosen, None, needed, pending, from_entry, is_new_torch, gpu, cautions, for_pip.met_by_jetpack)
 
 
 def make_plan(settings: Settings, knowledge: Knowledge) -> Planned:

@@ -20,11 +20,11 @@ class Extensions(NamedTuple):
     files: list[File]  # Of all that are not in place, built or not.
 
 
-def plan_extensions(builds: Builds, torch: Torch, files: Opened) -> Extensions:
+def plan_built(builds: Builds, wanted: Sequence[Build], files: Opened) -> Extensions:
     venv, planned = builds.survey.venv, Extensions({}, [], [])
     intact = [name for name, found in venv.packages.items() if found.intact]
     in_place = {venv.state["packages"][name]["origin"]: name for name in intact}
-    for build in (builds.extension(extension, torch) for extension in builds.settings.extensions):
+    for build in wanted:
         if build.key in in_place:
             planned.keep.append(in_place[build.key])
             continue

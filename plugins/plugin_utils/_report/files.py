@@ -1,10 +1,13 @@
 """Where the report's files go, and the two that programs read."""
 
+import contextlib
 import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
+
+from jinja2 import TemplateError
 
 from ...module_utils._base.changes import write_atomically
 from ...module_utils._base.errors import Refusal
@@ -12,9 +15,11 @@ from ...module_utils._base.names import printable
 from ...module_utils._verdict.findings import ReportedCheck
 from .._store.folder_lock import alone_in
 from .fleet import BoardReport, FleetReport
+from .latest import Latest, earlier_results, latest_results
 from .page import html_page
 
 DEFAULT_FOLDER = "./jetson-reports"
+_LOST_OR_DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, TemplateError)
 
 
 def report_folder(named: str, inventory_sources: Sequence[str]) -> Path:
@@ -66,13 +71,29 @@ def junit_xml(report: FleetReport) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(suites, encoding="unicode")}\n'
 
 
+def _texts(report: FleetReport, earlier: dict[str, Latest]) -> dict[str, str]:
+    latest = latest_results(report, earlier)
+    return {
+        "json": json.dumps({**report, "latest": latest}, indent=1) + "\n",
+        "xml": junit_xml(report),
+        "html": html_page(report, latest),
+    }
+
+
 def write_report(report: FleetReport, folder: Path) -> str:
     """Returns a line for the terminal. A report that cannot be written does not undo a run."""
-    files = {"json": json.dumps(report, indent=1) + "\n", "xml": junit_xml(report), "html": html_page(report)}
+    note = ""
     try:
-        with alone_in(folder):  # So that the three files are of one run.
+        with alone_in(folder):  # So that the files are of one run, and no other run's boards are lost.
+            try:
+                files = _texts(report, earlier_results(folder / "report.json"))
+            except _LOST_OR_DAMAGED:
+                files = _texts(report, {})
+                with contextlib.suppress(FileNotFoundError):
+                    (folder / "report.json").replace(folder / "report-unread.json")
+                    note = " The earlier one could not be read, and is now report-unread.json."
             for suffix, text in files.items():
                 write_atomically(str(folder / f"report.{suffix}"), text)
     except OSError as error:
         return printable(f"No report was written: {error}. Set jetson_report_dir to another folder.")
-    return printable(f"The report is {folder / 'report.html'}, with report.json and report.xml beside it.")
+    return printable(f"The report is {folder / 'report.html'}, with report.json and report.xml beside it.{note}")

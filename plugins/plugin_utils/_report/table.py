@@ -11,6 +11,7 @@ from .fleet import Problem
 WIDTH = 120
 MOST_NAMES, MOST_REASONS = 20, 4
 PLAN_COLUMNS = ("Module", "JetPack", "L4T", "torch", "torchvision", "CUDA", "Why")
+SHORT_COLUMNS = ("Module", "JetPack", "Result")
 RESULT_COLUMNS = ("Module", "JetPack", "torch", "torchvision", "GPU", "Result")
 
 
@@ -19,9 +20,11 @@ class Row:
     cells: dict[str, str | None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     record: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)  # Those that were held back until the end.
+    has_begun: bool = False
 
 
-def _names(boards: Sequence[str]) -> str:
+def names_of(boards: Sequence[str]) -> str:
     return ", ".join(boards[:MOST_NAMES]) + (f" and {len(boards) - MOST_NAMES} more" if boards[MOST_NAMES:] else "")
 
 
@@ -43,14 +46,27 @@ def _wrapped(text: str) -> list[str]:
 
 def problem_text(problem: Problem) -> str:
     reasons, causes = list(problem.boards_by_reason), problem.causes
-    lines = [f"{_names(problem.boards)}: {problem.status}", *reasons[:MOST_REASONS]]
+    lines = [f"{names_of(problem.boards)}: {problem.status}", *reasons[:MOST_REASONS]]
     lines += [f"And {len(reasons) - MOST_REASONS} more like these."] if reasons[MOST_REASONS:] else []
     lines += [f"Cause: {causes[0]['cause']}", f"Fix: {causes[0]['fix']}"] if causes else []
     lines += [f"See docs/troubleshooting.md: {', or '.join(cause['id'] for cause in causes)}."] if causes else []
     return printable("\n".join(lines))
 
 
-def render(rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[Problem] = ()) -> str:
+def list_text(title: str, boards: Sequence[str], lines: Sequence[str]) -> str:
+    options: dict[str, Any] = {
+        "initial_indent": "  - ",
+        "subsequent_indent": "    ",
+        "break_long_words": False,
+        "break_on_hyphens": False,
+    }
+    items = [part for line in lines for part in textwrap.wrap(printable(" ".join(line.split())), WIDTH, **options)]
+    return "\n".join([*_wrapped(f"{title} on {names_of(boards)}:"), *items])
+
+
+def render(
+    rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[Problem] = (), lists: Sequence[str] = ()
+) -> str:
     table = [["Board", *columns]]
     table += [[board, *(row.cells.get(column) or "-" for column in columns)] for board, row in rows.items()]
     table = [[printable(" ".join(str(cell).split()))[:60] for cell in line] for line in table]
@@ -59,12 +75,14 @@ def render(rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[P
 
     boards_by_note: dict[str, list[str]] = {}
     for board, row in rows.items():
-        for note in dict.fromkeys(row.notes):
+        for note in dict.fromkeys([*row.notes, *row.warnings]):
             boards_by_note.setdefault(note, []).append(board)
     if boards_by_note:
         lines.append("")
     for note, boards in boards_by_note.items():
-        lines += _wrapped(f"{_names(boards)}: {note}")
+        lines += _wrapped(f"{names_of(boards)}: {note}")
+    for text in lists:
+        lines += ["", text]
     for problem in problems:
         lines += ["", *_wrapped(problem_text(problem))]
     return "\n".join(lines)

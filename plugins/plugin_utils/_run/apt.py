@@ -1,10 +1,12 @@
 """Installs apt packages, from the board's own sources or from a bundle."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypedDict, cast
 
 from ...module_utils._apt import offline
 from ...module_utils._apt.converge import AptResult, converge_apt
 from ...module_utils._apt.export import BundledPackage
+from ...module_utils._base.changes import APT
 from ...module_utils._base.errors import Refusal
 from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import AptWish
@@ -59,7 +61,18 @@ def _from_bundle(board: Board, store: Store, wish: AptWish) -> AptResult:
     return answer.result
 
 
+def _watched(board: Board) -> AbstractContextManager[None]:
+    """preflight's total is for all of the steps' packages, so it holds until one step has installed some."""
+    planning = board.record.planning
+    if board.check_mode or planning is None or (planning.apt and not planning.apt.packages):
+        return nullcontext()
+    is_whole = planning.apt and not any(change.kind == APT for change in board.record.changes)
+    total = planning.apt.download_bytes + planning.apt.installed_bytes if planning.apt and is_whole else None
+    return board.filling("apt", planning.knowledge.survey.room["system"], total)
+
+
 def ensure_apt(board: Board, wish: AptWish) -> AptResult:
-    if board.settings.is_offline:
-        return _from_bundle(board, board.settings.store(), wish)
-    return board.change(converge_apt, wish)
+    with _watched(board):
+        if board.settings.is_offline:
+            return _from_bundle(board, board.settings.store(), wish)
+        return board.change(converge_apt, wish)

@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from ...module_utils._base.changes import Changes
+from ...module_utils._base.changes import Change, Changes
+from ...module_utils._model.places import Room
 from .._catalog.files import File
 from .._settings.variables import Settings
 from .record import Record
@@ -38,6 +39,9 @@ class Board(Protocol):
     def is_privileged(self) -> bool: ...
 
     @property
+    def is_the_controller(self) -> bool: ...
+
+    @property
     def has_changed(self) -> bool:
         """In this task."""
 
@@ -59,7 +63,7 @@ class Board(Protocol):
     def sender(self) -> Callable[[Path, str], None]:
         """A function that puts a file on the board. Another thread may use it."""
 
-    def fetch(self, remote: str, local: Path) -> None: ...
+    def fetch(self, remote: str, local: Path, size: int | None = None) -> None: ...
 
     def hand_over(self, name: str, text: str) -> str:
         """Puts text that must stay out of a call's logged arguments on the board, and returns its path."""
@@ -72,6 +76,15 @@ class Board(Protocol):
     def python_archive(self) -> File: ...
 
     def oldest_python(self) -> str: ...
+
+    def filling(self, name: str, room: Room, total: int | None) -> AbstractContextManager[None]:
+        """Within it, a long call shows how many bytes it has written to that filesystem."""
+
+    def once(self, key: str, work: Callable[[], R]) -> R:
+        """Work on the controller that the first board of a run does for all."""
+
+    def announce(self, change: Change) -> None:
+        """One that no call has reported."""
 
     def say(self, text: str) -> None: ...
 

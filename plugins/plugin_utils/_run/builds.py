@@ -4,6 +4,7 @@ import posixpath
 import time
 from collections.abc import Sequence
 
+from ...module_utils._base.changes import BUILD, RECORD, Change
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._builder import start, watch
@@ -17,6 +18,7 @@ from .._catalog.entries import pip_for
 from .._plan.election import elect
 from .._plan.job import environment_plan, job
 from .._plan.planner import make_plan, package_of
+from .._store.progress import Progress, time_left
 from .apt import ensure_apt
 from .board import Board
 from .installer import Installer
@@ -38,6 +40,22 @@ def _next_of(record: Record) -> BuildLine | None:
     return next((line for line in record.builds if line.key in record.queue), None)
 
 
+def _announce(board: Board, line: BuildLine, is_builder: bool) -> None:
+    text = f"compile {line.title} here" if is_builder else f"wait while another board compiles {line.title}"
+    step = "magma" if line.kind == "magma" else "pytorch"
+    board.announce(Change(step, f"{text} (long: {line.duration})", BUILD, line.title, "compiled", "not compiled yet"))
+
+
+def _install_tools(board: Board, line: BuildLine) -> None:
+    ensure_apt(board, AptWish(line.apt, line.optional_apt, board.record.current.plan.apt_lock_timeout))
+
+
+def foresee_build(board: Board, line: BuildLine, is_builder: bool) -> None:
+    if is_builder and not line.is_under_way:
+        _install_tools(board, line)
+    _announce(board, line, is_builder)
+
+
 def elect_builder(board: Board) -> bool:
     """Returns whether something is to be compiled."""
     line = _next_of(board.record)  # None where an earlier round has found it in the store.
@@ -49,6 +67,8 @@ def elect_builder(board: Board) -> bool:
     board.record.round = Round(line, builder)
     if board.check_mode and builder == board.name:
         board.say(f"{line.title} would be compiled here. That takes {line.duration}.")
+    if board.check_mode:
+        foresee_build(board, line, builder == board.name)
     return True
 
 
@@ -72,11 +92,12 @@ class Building:
         if opened is None:
             board.say(f"Attaching to the build of {build.title} in {line.folder}")
             return
-        ensure_apt(board, AptWish(line.apt, line.optional_apt, self.plan.apt_lock_timeout))
+        _install_tools(board, line)
         pip = package_of(pip_for(self.chosen.python), self.chosen)
         private = environment_plan(build, line.folder, self.knowledge.survey, self.plan, pip)
         installer = Installer(board, self.store, private, self.knowledge.facts)
-        installer.converge_for_a_build()
+        with board.record.marking(kind=RECORD):  # It goes with the build.
+            installer.converge_for_a_build()
         installer.send(opened.need)
         try:
             jobs = board.change(start.start, order)
@@ -94,7 +115,17 @@ class Building:
         lines.append(f"The log is {self.line.folder}/build.log on {self.board.name}. When you run again, {again}.")
         return Refusal("\n".join(filter(None, lines)))
 
+    def _pace(self, status: BuildStatus, marks: dict[str, tuple[int, float]]) -> str:
+        """marks has each step's first count, with its time. A count is such as 12/400 or 3%."""
+        if not status["progress"]:
+            return ""
+        done, total = map(int, status["progress"].replace("%", "/100").split("/"))
+        first, since = marks.setdefault(f"{status['step']} {total}", (done, status["seconds"]))
+        rate = (done - first) / (status["seconds"] - since) if done > first else 0
+        return f", {rate * 60:.1f} a minute{time_left(done, total, rate)}" if rate else ""
+
     def poll(self) -> None:
+        marks: dict[str, tuple[int, float]] = {}
         board, told, shown, shown_at = self.board, 0, None, 0.0
         advice = f"The build of {self.build.title} does not need this connection. Run again to attach."
         while True:
@@ -109,7 +140,10 @@ class Building:
                 raise self._failure(status)
             where = " ".join(filter(None, [status["step"], status["progress"]]))
             if where != shown or time.monotonic() > shown_at + _QUIET_SECONDS:
-                board.say(f"{self.build.title}: {where}, after {max(status['seconds'], 0) / 60:.0f} min")
+                pace = self._pace(status, marks)
+                board.say(
+                    Progress(f"{self.build.title}: {where}, after {max(status['seconds'], 0) / 60:.0f} min{pace}")
+                )
                 shown, shown_at = where, time.monotonic()
 
     def collect(self) -> None:
@@ -137,15 +171,15 @@ class Building:
     def adopt(self, builders_failure: str | None) -> None:
         """Wheels go into the plan here, and into the environment together, once all of them are built."""
         if self.board.check_mode:
-            self.planning.plan = self.plan._replace(
-                builds=[line for line in self.plan.builds if line.key != self.line.key]
-            )
+            self.board.record.queue.remove(self.line.key)
             return
         record, builder, title = self.store.built(self.build.key), self.round.builder, self.build.title
         if record is None and builders_failure is None:
             raise Refusal(f"{builder} has not finished {title} yet. Run again once it has.")
         if record is None:
             raise Refusal(f"{builder} was to compile {title} for this board too, and failed. {builders_failure}")
+        if builder:
+            _announce(self.board, self.line, builder == self.board.name)
         for caution in record["cautions"]:
             self.board.warn(caution)
         later = unrefused(plan_with_builds(self.board.settings, self.knowledge, self.board.settings.store()))

@@ -3,7 +3,7 @@
 import contextlib
 import posixpath
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +16,20 @@ from ...module_utils._model.plan import AptWish, Plan
 from ...module_utils._survey import export
 from .._catalog.entries import pip_for
 from .._catalog.files import File
+from .._catalog.system_map import jtop_files
 from .._plan.choice import Chosen
 from .._plan.cuda import EMPTY_TOOLKIT, plan_cuda
 from .._plan.knowledge import Knowledge
 from .._plan.planner import Planned, package_of
+from .._plan.system import docker_packages
 from .._store.records import Files, is_file_record
 from .._store.store import Store, digest_of
 from .apt import apt_record, ensure_apt
 from .board import Board
 from .fetching import Fetcher
 from .files import bring_back
-from .fresh import fresh_boards, interpreter, kinds_of
+from .fresh import fresh_boards, interpreter, kinds_of, with_needs_of
+from .images import stored_images
 from .installer import Installer
 from .learning import plan_with_builds, unrefused
 from .planning import show
@@ -43,7 +46,10 @@ def apt_wanted(planned: Planned) -> tuple[list[str], list[str]]:
     optional = [*bare.optional_apt, *slim.optional_apt]
     optional.append("python3-venv" if plan.place.is_system_python else f"python{chosen.python}-venv")
     optional += ["python3-distutils"] if numbers(chosen.python) < (3, 10) else []
-    return [*bare.apt, *plan.pytorch.apt, *(plan.magma.apt if plan.magma else [])], optional
+    optional += ["python3-venv"] if plan.jtop else []
+    # Ubuntu's Docker cannot be gathered on a board that has another, which it would remove.
+    docker = docker_packages(facts["l4t"], facts["docker"]["package"] in (None, "docker.io")) if plan.docker else []
+    return [*bare.apt, *plan.pytorch.apt, *(plan.magma.apt if plan.magma else []), *docker], optional
 
 
 class Bundler:
@@ -89,7 +95,7 @@ class Bundler:
         finally:
             self.board.aside(export.close, opened.folder)
 
-    def _take_dependencies(self, planned: Planned, kind: Sequence[Any]) -> None:
+    def _take_dependencies(self, planned: Planned, kind: Sequence[Any]) -> Files:
         board, plan, chosen = self.board, planned.plan, planned.chosen
 
         def resolve(folder: Path) -> Files:
@@ -101,7 +107,7 @@ class Bundler:
                 package_of(pip_for(chosen.python), chosen),
             )
             with self._folder_on_board(plan) as opened:
-                installer.send(opened.need, [pip.file])
+                installer.send(opened.need, [pip.file, *plan.application.files])
                 return installer.resolve(
                     lambda order: board.aside(export.resolve, plan, opened.folder, pip.file, order), kind, folder
                 )
@@ -110,11 +116,12 @@ class Bundler:
         for file in files:
             self._take(file["sha256"])
         self._write("sets", digest_of(kind), {"files": files, "kind": kind})
+        return files
 
-    def _gather_apt(self, plan: Plan, asked: Mapping[str, list[str]], held: list[str], folder: Path) -> list[Any]:
+    def _gather_apt(self, plan: Plan, wish: AptWish, held: list[str], folder: Path) -> list[Any]:
         self.board.say("Gathering the apt packages for every board of this kind")
         with self._folder_on_board(plan) as opened:
-            gathered = self.board.aside(export.gather_apt, opened.folder, asked["names"], asked["optional"], held)
+            gathered = self.board.aside(export.gather_apt, opened.folder, wish, held)
             for warning in gathered.cautions:
                 self.board.warn(warning)
             for package in gathered.packages:
@@ -134,10 +141,25 @@ class Bundler:
             names, optional = sorted({*record["names"], *names}), sorted({*record["optional"], *optional})
             held = [package["sha256"] for package in record["packages"] if self.bundle.holds(package["sha256"])]
             if len(held) < len(record["packages"]) or (record["names"], record["optional"]) != (names, optional):
-                packages = self._gather_apt(planned.plan, {"names": names, "optional": optional}, held, folder)
+                packages = self._gather_apt(
+                    planned.plan, AptWish(names, optional, 0, source=planned.plan.toolkit_source), held, folder
+                )
                 record = {**record, "names": names, "optional": optional, "packages": packages}
                 self._write("apt", digest_of(platform), record)
         self.sizes.update({package["sha256"]: package["bytes"] for package in record["packages"]})
+
+    def take_system(self, facts: Facts) -> None:
+        """jtop and the images."""
+        for file in jtop_files(facts["python"]["version"]) if self.board.settings.jtop else []:
+            self.take_file(file, self.store.obtain(file, file.sha256, lambda _: {}, self.board.say)["sha256"])
+        for image in stored_images(self.board, facts, self.store):
+            parcel = image.fetch()
+            self.take_file(image.manifest_file, image.describe()[0])
+            for part in (parcel.config, *parcel.layers):
+                self._take(str(part.sha256))
+            for layer in parcel.layers:
+                key = digest_of(["layers", layer.sha256])
+                self._write("layers", key, self.store.read("layers", key))
 
     def take_plan(self, knowledge: Knowledge) -> Planned:
         fetcher = Fetcher(self.board, self.store, knowledge)
@@ -157,7 +179,8 @@ class Bundler:
             if sha256 := chosen.sha256_of(source):
                 self._pin(source, sha256)
         kind, platform = kinds_of(self.board, planned.plan, knowledge.facts)
-        self._take_dependencies(planned, kind)
+        if knowing_more := with_needs_of(self._take_dependencies(planned, kind), planned, self.store):
+            return self.take_plan(knowing_more)
         self._take_apt(planned, platform)
         return planned
 
@@ -177,6 +200,7 @@ def fill_bundle(board: Board) -> bool:
         note = f"Check mode downloads nothing, and has left {settings.bundle_dir} as it is."
     else:
         planned = [bundler.take_plan(fresh) for fresh in boards][-1]
+        bundler.take_system(knowledge.facts)
         size = f"{len(bundler.sizes)} files, {megabytes(sum(bundler.sizes.values()))}"
         note = f"{size}. Install with -e jetson_offline=true -e jetson_cache_dir={settings.bundle_dir}"
     show(board, planned, note)

@@ -15,7 +15,7 @@ from .board import Board
 _PATIENCE_SECONDS = 20
 
 
-def _known_set(board: Board, store: Store, kind: list[Any]) -> Files | None:
+def known_set(board: Board, store: Store, kind: list[Any]) -> Files | None:
     """Raises where a bundle or a lock file must have it, and does not."""
     if board.check_mode and not store.network.is_offline:
         return store.locked_set(kind) or (store.read("sets", digest_of(kind)) or {}).get("files")
@@ -23,9 +23,11 @@ def _known_set(board: Board, store: Store, kind: list[Any]) -> Files | None:
 
 
 def _refuse_without_source(board: Board, store: Store, kind: list[Any]) -> None:
-    if _known_set(board, store, kind) is not None:
+    if known_set(board, store, kind) is not None:
         return
     plan = board.record.current.plan
+    if any(line.startswith(("--index-url", "--no-index")) for line in plan.application.options):
+        return  # The board's own index is not the one that is asked.
     if problem := board.look(users_index_problem, plan.place.python.executable, plan.user, _PATIENCE_SECONDS):
         raise Refusal(
             f"{problem} This run needs Python packages that the store does not have yet. A board of the same kind "
@@ -44,7 +46,7 @@ def _skipped_defaults(board: Board, seen: Shortfall) -> list[str] | None:
             raise
         if not seen.lacks_essentials:
             return defaults
-        files = _known_set(board, store, dependency_kind(plan, facts, seen.essentials))
+        files = known_set(board, store, dependency_kind(plan, facts, seen.essentials))
         if files is None:
             raise refusal from None
         return unmet_by(files, defaults)

@@ -9,16 +9,20 @@ from packaging.version import InvalidVersion, Version
 from ...module_utils._base.errors import Refusal
 from ...module_utils._examination import examination
 from ...module_utils._explain.board import Board as KnownBoard
-from ...module_utils._facts.detect import Facts
+from ...module_utils._facts.detect import Facts, fresh_facts
 from ...module_utils._formats.distributions import PAIR
+from ...module_utils._model.system import SystemWishes
 from ...module_utils._verdict.conformity import PlannedWheel, WantedVersion, Wishes
 from ...module_utils._verdict.findings import Finding
 from ...module_utils._verdict.verdict import Examination
 from .._catalog.resolve import is_version
 from .._plan.knowledge import require_jetson
+from .._plan.system import plan_power
 from .._plan.text import board_cells
+from .._requirements.sorting import to_verify
 from .._settings.variables import DEFAULTS
 from .board import Board
+from .images import stored_images, to_compare_with
 
 
 def _is_wanted(wanted: Version, found: str) -> bool:
@@ -27,6 +31,22 @@ def _is_wanted(wanted: Version, found: str) -> bool:
         return is_version(Version(found), Version(wanted.public))
     except InvalidVersion:
         return False
+
+
+def _system_wishes(board: Board) -> SystemWishes:
+    """Which images a board is to have depends on its facts, and verify.yml has made no plan."""
+    settings, images = board.settings, []
+    if settings.docker and settings.docker_images:
+        planning = board.record.planning
+        facts = (
+            planning.knowledge.facts if planning else board.look(fresh_facts, settings.soc)["ansible_facts"]["jetson"]
+        )
+        require_jetson(facts)
+        images = [
+            to_compare_with(each, not board.check_mode)
+            for each in stored_images(board, facts, settings.store(facts, True))
+        ]
+    return SystemWishes(settings.docker, settings.docker_dir, images, plan_power(settings), settings.jtop)
 
 
 def _wishes(board: Board) -> Wishes:
@@ -41,12 +61,13 @@ def _wishes(board: Board) -> Wishes:
         planned |= {name: PlannedWheel(each.version, each.file.sha256) for name, each in contents.install.items()}
     return Wishes(
         version=WantedVersion(str(version), partial(_is_wanted, version)) if version else None,
-        requirements=settings.requirements,
+        requirements=to_verify(settings.listing.lines, chooses_torch=bool(version or settings.build_torch)),
         activate=settings.activate,
         planned=planned,
         extensions=len(settings.extensions),
         python=settings.python,
         cuda=settings.cuda_version,
+        system=_system_wishes(board),
     )
 
 
@@ -66,9 +87,12 @@ def examine(
         checks=examination.with_essentials(settings.verify_checks, settings.require_gpu),
         import_first=settings.verify_import_first,
         timeout=settings.verify_timeout,
+        command=settings.verify_command,
         compares=wishes is not None,
         requirements=list(wishes.requirements) if wishes else [],
         wanted_python=wishes.python if wishes else None,
+        system=wishes.system if wishes else None,
+        soc=settings.soc,
     )
     before = time.time()
     answer = board.look(examination.examine, scope)
@@ -76,7 +100,9 @@ def examine(
     if "found" not in answer:
         return facts, None
     imports = answer["ansible_facts"]["jetson_imports"]
-    return facts, Examination(facts, imports, answer["found"], (before, time.time()), settings.require_gpu, wishes)
+    require_gpu = settings.require_gpu and not (facts["is_image"] and settings.soc)
+    board.record.environments = answer["environments"]
+    return facts, Examination(facts, imports, answer["found"], (before, time.time()), require_gpu, wishes)
 
 
 def _verify(board: Board, entry: dict[str, Any]) -> dict[str, str | None]:
@@ -91,7 +117,7 @@ def _verify(board: Board, entry: dict[str, Any]) -> dict[str, str | None]:
         board.record.needs_root = True
         return {}
     imports = found.imports
-    entry.update(found.record(), service=settings.verify_service)
+    entry.update(found.record(), service=settings.verify_service, environments=board.record.environments)
     statuses = ", ".join(f"{name} {each['status']}" for name, each in imports.items())
     board.say(f"{entry['python']['executable']} as {entry['user']}: {statuses}; GPU {entry['gpu']}")
 

@@ -13,6 +13,7 @@ from .._catalog.files import File
 from .._plan.choice import Chosen
 from .._plan.knowledge import Knowledge
 from .._plan.planner import make_plan
+from .._store.gpu_parts import check_gpu_part, gpu_of
 from .._store.inspection import Misfit, check_gpu_code, gpu_code_misfit, inspector
 from .._store.prebuilt_vision import why_lost
 from .._store.store import Inspect, Store
@@ -63,7 +64,15 @@ class Fetcher:
     def _obtain(self, file: File) -> None:
         entry, capability = self.chosen.entry, self.facts["gpu"]["compute_capability"]
         builds = [build for build in self.planned.pending if build.recipe.source == file]
+        if file in self.chosen.listing.files:  # pip opens it, and the wheel that it makes is looked at.
+            self._open(file, lambda _: {})
+            return
         sha256 = self._open(file, inspect_archive if builds else self._inspector(file))
+        is_gpu_package = file in [wheel.file for wheel in self.planned.gpu.install.values()]
+        if is_gpu_package and (
+            warning := check_gpu_part(file.filename, sha256, gpu_of(self.planned.plan, self.facts), self.store)
+        ):
+            self._warn(warning)
         for build in builds:
             check_source(build, sha256, self.store)
         for wheel in entry.wheels if entry and entry.cuda != "none" else []:

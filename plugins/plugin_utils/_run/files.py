@@ -16,7 +16,7 @@ def bring_back(board: Board, remote: str, local: Path, size: int) -> None:
     """The connection's own error for a full disk would not say which side is full."""
     if size > shutil.disk_usage(local.parent).free:
         raise OSError(errno.ENOSPC, f"{size:,} bytes are needed")
-    board.fetch(remote, local)
+    board.fetch(remote, local, size)
 
 
 class Carrier:

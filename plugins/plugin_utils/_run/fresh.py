@@ -13,8 +13,10 @@ from ...module_utils._survey.model import Venv
 from .._catalog import private_python
 from .._catalog.files import File
 from .._plan.choice import Chosen
-from .._plan.dependencies import dependency_kind
+from .._plan.dependencies import dependency_kind, offered_in, unplanned_needs
 from .._plan.knowledge import Knowledge
+from .._plan.planner import Planned
+from .._store.records import Files
 from .._store.store import Store
 from .board import Board
 from .learning import passing_over_vision, with_hashes
@@ -43,6 +45,9 @@ def _as_fresh(chosen: Chosen, store: Store, keeps_trial: bool) -> Knowledge:
         restore_points={},
         needs_repair=False,
         in_use={},
+        sees_system=True,
+        gpu_versions={},
+        leading_to_gpu={},
     )
     python = real.survey.python._replace(executable=real.survey.python.base_executable)
     fresh = Knowledge(
@@ -83,3 +88,13 @@ def kinds_of(board: Board, plan: Plan, facts: Facts) -> tuple[list[Any], str]:
     """The kind that the plan's Python dependencies are kept under, and the platform of its apt packages."""
     described = board.aside(export.describe, plan)
     return dependency_kind(plan, facts, described.asked), described.platform
+
+
+def with_needs_of(files: Files, planned: Planned, store: Store) -> Knowledge | None:
+    """What a fresh board knows once pip has resolved these, if it must then plan again."""
+    knowledge, offered = planned.chosen.knowledge, offered_in(files, store)
+    if offered == knowledge.resolved or not unplanned_needs(planned.plan, offered, knowledge.survey.markers):
+        return None
+    knowing = replace(knowledge, resolved=offered)
+    hashes = with_hashes(planned.chosen.settings, knowing, store.known_hash).files
+    return replace(knowing, files={**hashes, **knowing.files})

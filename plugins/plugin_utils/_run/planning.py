@@ -5,6 +5,7 @@ from dataclasses import replace
 from ...module_utils._base.errors import Refusal
 from ...module_utils._facts.detect import Facts
 from ...module_utils._install.trial import judge_pair
+from ...module_utils._model.gpu_packages import is_opencv
 from ...module_utils._model.wire import to_data
 from ...module_utils._steps.nvme import MOUNTED
 from ...module_utils._survey.board import survey
@@ -14,7 +15,7 @@ from .._plan.board import volume_of
 from .._plan.choice import Chosen
 from .._plan.knowledge import Knowledge, require_jetson
 from .._plan.planner import Planned
-from .._plan.text import Told, board_cells, told
+from .._plan.text import Told, board_cells, package_lines, told
 from .board import Board
 from .fetching import Fetcher
 from .learning import plan_with_builds, with_hashes
@@ -38,7 +39,8 @@ def _told(board: Board, planned: Planned) -> Told:
 
 def show(board: Board, planned: Planned, *more_notes: str) -> Told:
     words, facts = _told(board, planned), planned.chosen.knowledge.facts
-    notes = [*words.notes, *words.cautions, *more_notes]
+    listed = package_lines(planned) if board.playbook == "plan" and not planned.refusal else []
+    notes = [*listed, *words.notes, *words.cautions, *more_notes]
     board.report(cells=words.cells, notes=notes, record={"facts": facts}, builds=to_data(planned.plan.builds))
     return words
 
@@ -46,7 +48,9 @@ def show(board: Board, planned: Planned, *more_notes: str) -> Told:
 def planning_of(board: Board, planned: Planned, is_privileged: bool) -> Planning:
     knowledge = planned.chosen.knowledge
     refusal = knowledge.survey.storage.refusal or planned.refusal
-    return Planning(board.settings_key, knowledge, planned.plan, refusal, planned.is_new_torch, is_privileged)
+    return Planning(
+        board.settings_key, knowledge, planned.plan, refusal, planned.is_new_torch, is_privileged, planned.files
+    )
 
 
 def _survey(board: Board) -> Knowledge:
@@ -54,18 +58,25 @@ def _survey(board: Board) -> Knowledge:
     settings, login = board.settings, board.login()
     asked = Asked(
         user=settings.user or login,
+        soc=settings.soc,
         venv=settings.venv,
         data_dir=settings.data_dir,
         python=settings.python,
         nvme=volume_of(settings),
         swap_path=settings.swap_path,
         has_swap=settings.swap_size != 0,
+        units=settings.restart,
+        docker_dir=settings.docker_dir,
+        wants_jtop=settings.jtop,
+        needs_system_versions=any(
+            line.is_from_file and (line.name == "numpy" or is_opencv(line.name)) for line in settings.listing.lines
+        ),
     )
     sight = board.look(survey, asked)
     accept(board, sight.ansible_facts["jetson"])
     if sight.survey is None:
         raise Refusal(str(sight.refusal))
-    return Knowledge(sight.ansible_facts["jetson"], login, sight.survey)
+    return Knowledge(sight.ansible_facts["jetson"], login, sight.survey, resolved=board.record.resolved)
 
 
 def _plan_for(board: Board, knowledge: Knowledge) -> Planning:

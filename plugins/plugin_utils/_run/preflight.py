@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import wait
+from dataclasses import replace
 from typing import Any
 
 from ...module_utils._apt.converge import AptResult, try_simulating
@@ -10,21 +11,29 @@ from ...module_utils._environment.restore_point import PENDING
 from ...module_utils._install.undo import mend
 from ...module_utils._model.plan import BuildLine, Plan
 from ...module_utils._steps.swap import wish_of
-from ...module_utils._steps.table import all_apt, predict
-from .._plan.budget import demands, refuse_lack_of_memory, refuse_shortfall, reserve_beside, room_after_swap
+from ...module_utils._steps.table import all_apt, predict, to_vet
+from .._plan.budget import (
+    demands,
+    refuse_lack_of_memory,
+    refuse_shortfall,
+    reserve_beside,
+    room_after_swap,
+    with_claims,
+)
 from .._plan.cuda import with_runtime_alone
 from .._plan.election import elect
 from .._plan.planner import Planned
+from .._store.background import in_background
 from .._store.lock_file import LockFile
 from .._store.store import Store
 from .apt import ensure_apt
-from .background import in_background
 from .board import Board
 from .dependencies import secure_dependencies
 from .fetching import Fetcher
-from .fresh import fresh_boards, interpreter, kinds_of
+from .fresh import fresh_boards, interpreter, kinds_of, with_needs_of
 from .planning import ensure_plan, planning_of, show
 from .upgrade import Upgrade
+from .vetting import vet_steps
 
 LONG_FETCH_SECONDS = 3
 
@@ -36,12 +45,12 @@ def refuse(board: Board) -> None:
 
 def recover(board: Board) -> None:
     """Settles a change that was cut off and mends a broken environment, before anything can refuse the board."""
-    if board.check_mode:
-        return
     plan, venv = board.record.current.plan, board.record.current.knowledge.survey.venv
     upgrade = Upgrade(board, plan)
     if venv.needs_repair:
         board.change(mend, plan)
+    if board.check_mode:
+        return
     for name, point in venv.restore_points.items():
         if point.is_restoring or (name == PENDING and venv.state["installing"]):
             board.say(f"An earlier run was cut off, so {upgrade.undo(name)} came back first")
@@ -54,11 +63,18 @@ def recover(board: Board) -> None:
     ensure_plan(board)
 
 
+def vet(board: Board) -> None:
+    refuse(board)
+    planning = board.record.current
+    planning.claims = vet_steps(board, names) if (names := to_vet(planning.plan)) else []
+
+
 def _lock_what_is_in_place(board: Board, store: Store, lock: LockFile, own: Planned) -> None:
     """An install records what it fetches, but a board does not fetch what it has."""
     venv, facts = own.chosen.venv, own.chosen.knowledge.facts
     interpreter(board, facts)
-    for knowledge in fresh_boards(own.chosen, store):
+    boards = fresh_boards(own.chosen, store)
+    for knowledge in boards:
         fetcher = Fetcher(board, store, knowledge)
         fetcher.fetch(may_compile=False)
         if "torch" not in own.plan.pytorch.keep:
@@ -69,6 +85,7 @@ def _lock_what_is_in_place(board: Board, store: Store, lock: LockFile, own: Plan
         kind = None if fetcher.planned.pending else kinds_of(board, plan, facts)[0]
         if kind and (files := store.ready_set(kind, board.say)) is not None:
             lock.record_dependencies(kind, files)
+            boards += filter(None, [with_needs_of(files, fetcher.planned, store)])
         elif not own.pending and plan.requirements == venv.state["requirements"]:
             board.warn(
                 "This store does not know the builds or Python dependencies that the board got, so the lock file "
@@ -91,15 +108,19 @@ def fetch(board: Board) -> None:
         _lock_what_is_in_place(board, store, store.lock, planned)
     unopened = f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(fetcher.unopened)}."
     show(board, planned, *fetcher.notes, *([unopened] if fetcher.unopened else []))
-    board.record.planning = planning_of(board, planned, earlier.is_privileged)
-    board.record.planning.apt = apt if all_apt(planned.plan) == wish else None
+    board.record.planning = replace(
+        planning_of(board, planned, earlier.is_privileged),
+        apt=apt if all_apt(planned.plan) == wish else None,
+        claims=earlier.claims,
+        lacks_images=earlier.lacks_images,
+    )
 
 
 def rehearse(board: Board) -> dict[str, Any]:
     """Clears a board on which no step would change anything, so that site.yml can leave their roles out."""
     planning, plan = board.record.current, board.record.current.plan
     has_work = plan.pytorch.install or plan.builds or plan.awaited_mount or plan.cuda.apt or not plan.place.exists
-    if has_work or board.playbook != "site":
+    if has_work or planning.lacks_images or board.playbook not in ("site", "drift"):
         return {"is_settled": False}
     prediction = board.look(predict, plan)
     planning.is_settled = planning.is_cleared = prediction.is_whole and not prediction.changes
@@ -117,7 +138,7 @@ def simulate_apt(board: Board) -> None:
     board.record.current.apt = _simulated(board, board.record.current.plan)
 
 
-def _own_builds(board: Board) -> list[BuildLine]:
+def own_builds(board: Board) -> list[BuildLine]:
     """Those that this board is elected for, and those that no board of its kind has room for."""
     others, own = board.records() if board.record.builds else {}, []
     for line in board.record.builds:
@@ -131,7 +152,7 @@ def _with_reserve(board: Board, plan: Plan, apt: AptResult, own: list[BuildLine]
     """With what the swap file must leave free, on a board where all of it fits."""
     planning = board.record.current
     wanted, survey = demands(plan, planning.knowledge, planning.is_new_torch, apt, own), planning.knowledge.survey
-    room, swap = survey.room, survey.storage.swap
+    (wanted, room), swap = with_claims(wanted, survey.room, planning.claims or []), survey.storage.swap
     wish = plan.swap._replace(is_for_a_build=any(line.kind == "torch" for line in own), reserve=0)
     if swap:
         wish = wish._replace(reserve=reserve_beside(swap, wanted, room))
@@ -143,7 +164,7 @@ def _with_reserve(board: Board, plan: Plan, apt: AptResult, own: list[BuildLine]
 
 def add_up(board: Board) -> dict[str, Any]:
     """Refuses a board that has too little space or memory or cannot have its swap, and otherwise clears it."""
-    planning, own = board.record.current, _own_builds(board)
+    planning, own = board.record.current, own_builds(board)
     apt = planning.apt or _simulated(board, planning.plan)
     try:
         planning.plan = _with_reserve(board, planning.plan, apt, own)
@@ -167,5 +188,6 @@ def add_up(board: Board) -> dict[str, Any]:
 
 # What a stage returns is shown at -v.
 STAGES: dict[str, Callable[[Board], dict[str, Any] | None]] = {
-    stage.__name__: stage for stage in (refuse, recover, fetch, rehearse, secure_dependencies, simulate_apt, add_up)
+    stage.__name__: stage
+    for stage in (refuse, recover, vet, fetch, rehearse, secure_dependencies, simulate_apt, add_up)
 }

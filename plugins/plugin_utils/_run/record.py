@@ -3,16 +3,23 @@
 It is a file and no variable, because Ansible overwrites the variable of a task that it skips.
 """
 
+import contextlib
 import pickle
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...module_utils._apt.converge import AptResult
+from ...module_utils._base.changes import Change
 from ...module_utils._base.errors import Refusal
 from ...module_utils._builder.folder import BuildResult
+from ...module_utils._examination.environments import FoundEnvironment
 from ...module_utils._model.plan import BuildLine, Plan
-from .._plan.going_back import Change
+from ...module_utils._model.system import Claim, Parcel
+from .._catalog.files import File
+from .._catalog.requirements import Packages
+from .._plan import going_back
 from .._plan.knowledge import Knowledge
 from .._store.store import digest_of
 
@@ -27,7 +34,10 @@ class Planning:
     refusal: str | None
     is_new_torch: bool
     is_privileged: bool  # Root did the survey.
+    files: Sequence[File] = ()  # What it needs from the store.
     apt: AptResult | None = None  # The simulated install.
+    claims: list[Claim] | None = None  # Once the steps are vetted.
+    lacks_images: bool = False
     is_cleared: bool = False
     is_settled: bool = False  # No step would change anything.
 
@@ -44,18 +54,34 @@ class Round:
 @dataclass
 class Record:
     planning: Planning | None = None
+    changes: list[Change] = field(default_factory=list)  # Made, or in check mode foreseen.
     # By step, from the last time that it ran.
     flags: dict[str, str | None] = field(default_factory=dict)
     has_changed: dict[str, bool] = field(default_factory=dict)
     has_new_apt: dict[str, bool] = field(default_factory=dict)
+    resolved: Packages = field(default_factory=dict)  # What pip has shown to need a GPU package.
+    parcels: dict[tuple[str, str], Parcel] = field(default_factory=dict)  # The images that this run has fetched.
     queue: list[str] = field(default_factory=list)  # The keys of the builds that this role runs.
     round: Round | None = None
-    last_change: Change = None  # It outlasts the plan, for the later batches of a rollback.
+    last_change: going_back.Change = None  # It outlasts the plan, for the later batches of a rollback.
     has_gone_back: bool = False
     has_torch: bool = True  # After going back.
     needs_root: bool = False  # The checks could not start without.
     examined: dict[str, Any] = field(default_factory=dict)  # The board's entry in the report.
     awaits_verdict: bool = False  # Otherwise that entry is from an earlier check.
+    environments: list[FoundEnvironment] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)  # The steps that an uninstall's tags have chosen.
+    failure: str | None = None
+    is_off: bool = False  # It did not answer, and jetson_skip_unreachable lets the others go on.
+
+    @contextlib.contextmanager
+    def marking(self, **fields: Any) -> Iterator[None]:
+        """The changes that are made within it get these values."""
+        start = len(self.changes)
+        try:
+            yield
+        finally:
+            self.changes[start:] = [change._replace(**fields) for change in self.changes[start:]]
 
     @property
     def current(self) -> Planning:

@@ -11,6 +11,7 @@ from ...module_utils._install.undo import WayBack
 from ...module_utils._model.plan import Plan
 from ...module_utils._verdict.conformity import CV2_WAY_OUT
 from ...module_utils._verdict.verdict import Examination
+from .._store.progress import Progress
 from .._store.store import digest_of
 from .board import Board
 from .examiner import examine
@@ -30,7 +31,7 @@ class Upgrade:
         return examine(self.board, self.plan.user)[1]
 
     def passing_now(self) -> list[str]:
-        self.board.say("Checking the installed pair, to compare with afterwards")
+        self.board.say(Progress("Checking the installed torch, to compare with afterwards"))
         examination = self._examine()
         if examination is None or examination.imports["torch"]["status"] not in ("ok", "timeout"):
             return []
@@ -42,7 +43,8 @@ class Upgrade:
     def way_back(self, passed: Sequence[str]) -> WayBack:
         """The change is known by its run, and by what was asked for."""
         settings = self.settings
-        wish = [str(settings.version), settings.packages, settings.build_torch, repr(settings.extensions)]
+        lines = [line.text for line in (settings.requirement_files + settings.packages + settings.no_deps).lines]
+        wish = [str(settings.version), lines, settings.build_torch, repr(settings.extensions)]
         change: LastChange = {"run": self.board.run_id, "wish": digest_of(wish)[:16], "at": int(time.time())}
         return WayBack(list(passed), change, settings.verify_timeout)
 
@@ -70,8 +72,10 @@ class Upgrade:
         lines = [f"{finding.name}: {finding.reason}" for finding in worse[:_MOST_NAMED]]
         return ["Checks fail that passed before this change.", *lines] if lines else []
 
-    def _broken_imports(self) -> list[str]:
-        broken = self.board.change(undo.accept, self.plan, self.settings.verify_timeout)
+    def _harm(self) -> list[str]:
+        broken, lost = self.board.change(undo.accept, self.plan, self.settings.verify_timeout)
+        if lost:
+            return [f"{unit} does not stay up after this change:\n{journal}" for unit, journal in lost.items()]
         lines = [f"{name} no longer imports: {problem}" for name, problem in broken.items()][:_MOST_NAMED]
         way_out = "In jetson_pytorch_packages, name versions that work together, or uninstall what you no longer need."
         return [*lines, CV2_WAY_OUT if "cv2" in broken else way_out] if lines else []
@@ -79,7 +83,7 @@ class Upgrade:
     def problems(self, passed_before: Sequence[str]) -> list[str]:
         """Where there are none, the change is accepted."""
         try:
-            return (self._worse_checks(passed_before) if passed_before else []) or self._broken_imports()
+            return (self._worse_checks(passed_before) if passed_before else []) or self._harm()
         except Refusal as refusal:
             return [f"The change could not be checked: {refusal}"]
 

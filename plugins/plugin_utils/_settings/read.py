@@ -17,18 +17,20 @@ def _hide_secrets(settings: Settings) -> Settings:
         secrets.update({public_requirement(line): line for line in lines if public_requirement(line) != line})
         return list(map(public_requirement, lines))
 
-    if any(public_requirement(line) != line for entry in settings.wheels for line in entry.constraints):
+    own_bounds = [each.constraints for each in settings.wheels.entries] + [
+        each.constraints for each in settings.wheels.rows
+    ]
+    if any(public_requirement(line) != line for bounds in own_bounds for line in bounds):
         raise Refusal(
             "An entry of jetson_pytorch_wheels has a constraint with a login or a query, and constraints are written "
             "to the board. Put that package in jetson_pytorch_packages."
         )
     return replace(
         settings,
-        packages=public(settings.packages),
         extensions=[
             replace(extension, build_packages=public(extension.build_packages)) for extension in settings.extensions
         ],
-        secret_addresses=secrets,
+        build_secrets=secrets,
     )
 
 

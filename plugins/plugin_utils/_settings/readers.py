@@ -2,16 +2,19 @@
 
 import os
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._checks.session import select
-from ...module_utils._formats.distributions import PAIR, requirement_name
+from ...module_utils._facts.image import soc_named
+from ...module_utils._model.plan import AptSource
 from .._catalog import values
 from .._catalog.address_forms import refuse_as_path
 from .._catalog.files import url_path
+from .._catalog.system_map import nvidias_source
 
 
 def flag(name: str, value: Any) -> bool:
@@ -51,13 +54,6 @@ def jobs(name: str, value: Any) -> int | None:
     return None if word == "auto" else int(word)
 
 
-def packages(name: str, value: Any) -> list[str]:
-    lines = values.requirements(name, value)
-    if pinned := [line for line in lines if requirement_name(line) in PAIR and line.lower() not in PAIR]:
-        raise Refusal(f"{name} has {pinned[0]}. Choose the pair with jetson_pytorch_version or jetson_pytorch_wheels.")
-    return lines
-
-
 def board_folder(name: str, value: Any) -> str:
     return str(values.board_path(name, value))
 
@@ -67,6 +63,42 @@ def mount_point(name: str, value: Any) -> str:
     if path.startswith("~"):
         raise Refusal(f"{name} is {values.quoted(path)}. Spell the folder out, such as /home/nvidia/ssd.")
     return path
+
+
+def docker_folder(name: str, value: Any) -> str | None:
+    path = None if value is None else mount_point(name, value)
+    if odd := re.search(r'[%,"\\]', path or ""):
+        raise Refusal(f"{name} has a {odd[0]} in it, with which Docker cannot find its images. Choose a plainer name.")
+    return path
+
+
+def soc(name: str, value: Any) -> str | None:
+    word = values.text(name, value)
+    return soc_named(word) if word else None
+
+
+def power_mode(name: str, value: Any) -> str | None:
+    if (word := values.text(name, value)) and word.isdigit():
+        raise Refusal(
+            f"{name} is the number {word[:20]}, and one module's fastest number is another's slowest. Give the mode's "
+            "name, such as 15W, or max for the fastest."
+        )
+    return word
+
+
+def cuda_source(name: str, value: Any) -> AptSource | None:
+    if value is None:
+        return None
+    given = values.mapping(name, value if isinstance(value, dict) else {"url": value}, {"url", "fingerprint"})
+    url = values.text(f"{name}.url", given.get("url")) or ""
+    fingerprint = (values.text(f"{name}.fingerprint", given.get("fingerprint")) or nvidias_source().fingerprint).upper()
+    if not re.fullmatch(r"https?://[^\s@#?\[\]]+", url):
+        raise Refusal(
+            f"{name} needs an http or https address. A login for it belongs in the board's /etc/apt/auth.conf."
+        )
+    if not re.fullmatch(r"[0-9A-F]{40}", fingerprint := fingerprint.replace(" ", "")):
+        raise Refusal(f"{name}.fingerprint must be 40 hexadecimal digits, in quotes. gpg --show-keys prints them.")
+    return AptSource(url.rstrip("/"), fingerprint)
 
 
 def serial_number(name: str, value: Any) -> str | None:
@@ -87,6 +119,28 @@ def service(name: str, value: Any) -> str | None:
     if unit and not re.fullmatch(r"[\w:.@\\-]+", unit, re.ASCII):
         raise Refusal(f"{name} is {values.quoted(unit)}. Give one unit's name, such as robot or robot.service.")
     return unit
+
+
+def units(name: str, value: Any) -> list[str]:
+    named = filter(None, (service(name, unit) for unit in values.names(name, value)))
+    return list(
+        dict.fromkeys(
+            unit if re.search(r"\.(service|socket|timer|path)$", unit) else f"{unit}.service" for unit in named
+        )
+    )
+
+
+def command(name: str, value: Any) -> str | None:
+    """One for the shell, which may have several lines, or a list of a program and its arguments."""
+    if isinstance(value, list):
+        return shlex.join(values.texts(name, value)) or None
+    if value is not None and not isinstance(value, str):
+        raise Refusal(f"{name} must be text, not {values.quoted(value)}. Put it in quotes.")
+    if len(value or "") > values.MAX_TEXT:
+        raise Refusal(
+            f"{name} is longer than the limit of {values.MAX_TEXT} characters. Put it in a script on the board."
+        )
+    return (value or "").replace("\r\n", "\n").strip() or None
 
 
 def checks(name: str, value: Any) -> list[str]:

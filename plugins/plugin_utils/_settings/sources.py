@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,16 +40,6 @@ def _spelled_out(name: str, value: Any) -> Any:
     return {"url": line} if "://" in line else {"path": line}
 
 
-def _environment(name: str, value: Any) -> dict[str, str]:
-    if not isinstance(value, Mapping) or len(value) > values.MAX_ITEMS:
-        raise Refusal(f"{name} must be a mapping of at most {values.MAX_ITEMS} variables, such as {{FORCE_CUDA: 1}}.")
-    if odd := [key for key in value if not re.fullmatch(r"[A-Za-z_]\w*", str(key), re.ASCII)]:
-        raise Refusal(f"{name} has {values.quoted(odd[0])}, which is not the name of a variable.")
-    # YAML reads ON and OFF as booleans, and build systems take 1 and 0 for them.
-    spelled = {key: int(item) if isinstance(item, bool) else item for key, item in value.items()}
-    return {key: values.text(f"{name}.{key}", item) or "" for key, item in spelled.items()}
-
-
 def _extension(name: str, value: Any, search_folders: Sequence[str]) -> Extension:
     given = values.mapping(name, _spelled_out(name, value), _EXTENSION_KEYS)
     source = parse_source(name, given, search_folders)
@@ -63,7 +53,7 @@ def _extension(name: str, value: Any, search_folders: Sequence[str]) -> Extensio
         source=source,
         subdirectory=subdirectory,
         options=values.arguments(f"{name}.options", given.get("options")),
-        environment=_environment(f"{name}.environment", given.get("environment") or {}),
+        environment=values.environment(f"{name}.environment", given.get("environment") or {}),
         apt=apt,
         build_packages=values.requirements(f"{name}.build_packages", given.get("build_packages")),
     )

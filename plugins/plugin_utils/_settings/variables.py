@@ -7,12 +7,16 @@ from packaging.version import Version
 
 from ...module_utils._environment.record import DEFAULT_ENVIRONMENT
 from ...module_utils._facts.detect import Facts
+from ...module_utils._model.plan import AptSource
 from ...module_utils._swap.size import parse_size
 from ...module_utils._system.data_dir import DEFAULT_MOUNT
 from .._catalog import values
-from .._catalog.entries import Entry, user_entries
 from .._catalog.files import File
+from .._catalog.images import Reference, read_images
+from .._catalog.rows import OwnMap, own_map
 from .._report.files import DEFAULT_FOLDER
+from .._requirements import reading
+from .._requirements.listing import Line, Listing
 from .._store.lock_file import LockFile, kind_label
 from .._store.sources import Network
 from .._store.store import Store
@@ -26,10 +30,16 @@ class Settings:
     """They are read in this order. None stands for auto, where a variable has that."""
 
     user: str | None = variable(
-        Variable("jetson_user", None, "str", "preflight cuda pytorch verify"),
+        Variable("jetson_user", None, "str", "preflight cuda pytorch docker jtop verify"),
         values.text,
         "Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another"
         " user hands over an environment that the collection made. Unset means the SSH user.",
+    )
+    soc: str | None = variable(
+        Variable("jetson_soc", None, "str", "detect preflight cuda pytorch verify"),
+        readers.soc,
+        "The chip that L(an image,docs/images.md) is built for, such as C(tegra234) or C(orin). Unset means that it is"
+        " detected.",
     )
     cache_dir: Path = variable(
         Variable("jetson_cache_dir", None, "str", "bootstrap preflight pytorch"),
@@ -129,6 +139,12 @@ class Settings:
         "The toolkit, such as C(v12.6). It must have the major number that torch was built for. Unset means what "
         "the planned torch needs.",
     )
+    cuda_source: AptSource | None = variable(
+        Variable("jetson_cuda_source", None, "raw", "cuda"),
+        readers.cuda_source,
+        "The address of a mirror of NVIDIA's source of L(newer toolkits,docs/versions.md#cuda-122-on-jetpack-5), or "
+        "its C(url) and the C(fingerprint) of its key. Unset means NVIDIA's own, on JetPack 5.",
+    )
     version: Version | None = variable(
         Variable("jetson_pytorch_version", None, "raw", "pytorch"),
         values.version,
@@ -152,16 +168,37 @@ class Settings:
         "Put the environment first on the user's C(PATH). C(auto) does so for one that the collection made, on a "
         "board with no C(/opt/ros) and no other torch.",
     )
-    wheels: list[Entry] = located(
+    wheels: OwnMap = located(
         Variable("jetson_pytorch_wheels", [], "raw", "pytorch"),
-        user_entries,
-        "L(Map entries of your own,docs/versions.md#your-own-wheels).",
+        own_map,
+        "L(Map entries of your own,docs/versions.md#your-own-wheels), for torch and for "
+        "L(the GPU packages,docs/packages.md#builds-of-your-own).",
     )
-    packages: list[str] = variable(
+    requirement_files: Listing = located(
+        Variable("jetson_pytorch_requirements", [], "raw", "pytorch"),
+        reading.files,
+        "Your application's L(requirements file,docs/packages.md) on the controller, or a list of them.",
+    )
+    packages: Listing = located(
         Variable("jetson_pytorch_packages", [], "raw", "pytorch"),
-        readers.packages,
-        "More pip requirements, such as C(timm), C(scipy<1.14) or C(name @ https://…). Taking one off the list "
-        "does not uninstall it.",
+        reading.packages,
+        "More requirements, each like a line of such a file: C(timm), C(scipy<1.14) or C(name @ https://…).",
+    )
+    no_deps: Listing = located(
+        Variable("jetson_pytorch_no_deps", [], "raw", "pytorch"),
+        reading.without_dependencies,
+        "Requirements to install without their dependencies. A name here also applies to its line in a file.",
+    )
+    prune: bool = variable(
+        Variable("jetson_pytorch_prune", False, "bool", "pytorch"),
+        readers.flag,
+        "L(Remove,docs/packages.md#taking-a-package-off) what the collection installed and nothing needs any more.",
+    )
+    restart: list[str] = variable(
+        Variable("jetson_pytorch_restart", [], "raw", "pytorch"),
+        readers.units,
+        "systemd units that use the environment. Those that run are L(stopped for a change,docs/services.md), and "
+        "started after it. One that does not come back undoes the change.",
     )
     jupyter: bool = variable(
         Variable("jetson_pytorch_jupyter", False, "bool", "pytorch"),
@@ -204,10 +241,57 @@ class Settings:
         readers.flag,
         "Leave L(the doctor,docs/doctor.md) in C(/usr/local/bin). C(false) removes it.",
     )
+    docker: bool = variable(
+        Variable("jetson_docker_enabled", False, "bool", "docker"),
+        readers.flag,
+        "Set up L(Docker,docs/docker.md) with NVIDIA's runtime. C(jetson_user) gets access to it, which equals root.",
+    )
+    docker_dir: str | None = variable(
+        Variable("jetson_docker_data_dir", None, "str", "docker"),
+        readers.docker_folder,
+        "The folder that L(Docker's data moves to,docs/docker.md#moving-the-data). Unset means your own, else "
+        "C(docker) in the data folder if that is on a drive.",
+    )
+    docker_images: list[Reference | None] = variable(
+        Variable("jetson_docker_images", [], "raw", "docker"),
+        read_images,
+        "L(Images,docs/docker.md#images) to have. C(pytorch) means the one that fits the board's L4T.",
+    )
+    jtop: bool = variable(
+        Variable("jetson_jtop_enabled", False, "bool", "jtop"),
+        readers.flag,
+        "Install L(jtop,docs/power.md#jtop) and its service. C(jetson_user) may then change the power mode and fan.",
+    )
+    power_mode: str | None = variable(
+        Variable("jetson_power_mode", None, "raw", "power"),
+        readers.power_mode,
+        "The name of a L(power mode,docs/power.md#the-mode), or C(max) for the fastest. Unset means as it is.",
+    )
+    power_clocks: bool | None = variable(
+        Variable("jetson_power_clocks", None, "raw", "power"),
+        readers.flag_or_unset,
+        "C(true) holds the clocks at the mode's highest, from every boot. C(false) takes that back. Unset means as "
+        "they are.",
+    )
+    power_fan: str | None = variable(
+        Variable("jetson_power_fan", None, "raw", "power"),
+        values.text,
+        "A fan profile, such as C(cool). C(default) goes back to the one from before. Unset means as it is.",
+    )
+    power_desktop: bool | None = variable(
+        Variable("jetson_power_desktop", None, "raw", "power"),
+        readers.flag_or_unset,
+        "C(false) boots without the desktop, and C(true) with it. Unset means as it is.",
+    )
+    reboot: bool = variable(
+        Variable("jetson_reboot", False, "bool", "power"),
+        readers.flag,
+        "Allow L(one reboot,docs/power.md#a-mode-that-needs-a-reboot), where a power mode needs it.",
+    )
     verify_packages: list[str] = variable(
         Variable("jetson_verify_packages", [], "raw", "verify"),
         values.names,
-        "Import names that must import, besides the pair. By default, an extra package that does not import is "
+        "Import names that must import, besides torch's. By default, an extra package that does not import is "
         "only reported. Empty means what was installed.",
     )
     require_gpu: bool = variable(
@@ -238,13 +322,19 @@ class Settings:
         "Modules that your program imports before it trains, such as C(pycuda.driver). Training is then checked a"
         " second time, after them.",
     )
+    verify_command: str | None = variable(
+        Variable("jetson_verify_command", None, "raw", "verify"),
+        readers.command,
+        "L(Your own test,docs/checks.md#your-application), run as the user in the environment. If it passed before a "
+        "change and fails after it, the change is undone.",
+    )
     verify_timeout: int = variable(
         Variable("jetson_verify_timeout", 600, "raw", "verify"),
         readers.seconds,
         "Seconds for each import and each check.",
     )
-    # Requirements as they were given, by the form that plans and boards get.
-    secret_addresses: dict[str, str] = field(default_factory=dict)
+    # The build requirements of extensions as they were given, by the form that plans and boards get.
+    build_secrets: dict[str, str] = field(default_factory=dict)
 
     @property
     def network(self) -> Network:
@@ -256,8 +346,9 @@ class Settings:
         )
 
     @property
-    def requirements(self) -> list[str]:
-        return [*self.packages, *(["ipykernel"] if self.jupyter else [])]
+    def listing(self) -> Listing:
+        jupyter = Listing([Line("ipykernel", "jetson_pytorch_jupyter")] if self.jupyter else [])
+        return self.requirement_files + self.packages + self.no_deps + jupyter
 
     def store(self, facts: Facts | None = None, check_mode: bool = False) -> Store:
         """The facts say under which kind of board the lock file lists what is obtained."""
@@ -275,9 +366,13 @@ _READ_ELSEWHERE = (
     ),
     Declared(
         Variable("jetson_serial", None, "raw", "playbooks"),
-        "Boards per batch, such as C(5) or C(20%). A failed board stops the later batches of C(site.yml) and "
-        "C(rollback.yml); C(verify.yml) stops only when a whole batch fails. Set it as you do C(jetson_hosts). "
-        "Unset means all at once.",
+        "Boards per batch, such as C(5) or C(20%). A failed board stops the later batches of C(site.yml), "
+        "C(rollback.yml) and C(uninstall.yml); C(verify.yml) stops only when a whole batch fails. "
+        "Set it as you do C(jetson_hosts). Unset means all at once.",
+    ),
+    Declared(
+        Variable("jetson_skip_unreachable", False, "bool", "playbooks"),
+        "Boards that L(do not answer,docs/rollouts.md) are listed, and neither stop later batches nor fail the run.",
     ),
     Declared(
         Variable("jetson_rollback_earlier", False, "bool", "playbooks"),

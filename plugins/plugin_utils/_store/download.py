@@ -1,9 +1,11 @@
 """One try at one address. Run as a program: on macOS, a network call inside a forked Ansible worker kills the worker.
 
 It reads an Order as JSON from standard input, and writes lines of JSON: its progress, and last its Outcome.
+With the argument "size", it only asks how large the file is.
 """
 
 import base64
+import contextlib
 import errno
 import fcntl
 import hashlib
@@ -66,10 +68,10 @@ def _trust() -> ssl.SSLContext:
     return context
 
 
-def open_address(url: str, login: str, timeout: float, headers: dict[str, str]) -> Any:
+def open_address(url: str, login: str, timeout: float, headers: dict[str, str], method: str = "GET") -> Any:
     parts = urlsplit(url)
     url = parts._replace(path=quote(parts.path, safe="/%+:@,=~"), query=quote(parts.query, safe="%&=+/:,;@?")).geturl()
-    request = urllib.request.Request(url, headers={"User-Agent": "edgeml.jetson", **headers})
+    request = urllib.request.Request(url, headers={"User-Agent": "edgeml.jetson", **headers}, method=method)
     if login:
         user, _, password = login.partition(":")
         encoded = base64.b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
@@ -186,5 +188,15 @@ def download(order: Order) -> Outcome:
         return outcome_of(error, order.timeout)
 
 
+def size_at(url: str, login: str, timeout: float) -> int | None:
+    with (
+        contextlib.suppress(OSError, ValueError, TypeError, http.client.HTTPException),
+        open_address(url, login, timeout, {}, "HEAD") as response,
+    ):
+        return None if response.headers.get_content_type() == "text/html" else int(response.headers["Content-Length"])
+    return None
+
+
 if __name__ == "__main__":
-    _say(**download(Order(**json.load(sys.stdin)))._asdict())
+    given = json.load(sys.stdin)
+    _say(**({"size": size_at(**given)} if sys.argv[1:] == ["size"] else download(Order(**given))._asdict()))

@@ -16,4 +16,5 @@ def alone_in(folder: Path) -> Iterator[None]:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
+        fcntl.flock(descriptor, fcntl.LOCK_UN)  # A worker that was forked meanwhile has the descriptor too.
         os.close(descriptor)

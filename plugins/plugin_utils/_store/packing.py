@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -15,23 +16,37 @@ MAX_SOURCE_BYTES = 4 << 30
 _FIXED_TIME = 946684800  # A wheel cannot hold a file from before 1980.
 # What a build on the controller leaves at the top of a folder. On a board it would pass for finished work.
 _LEFT_BY_BUILDS = ("build", "dist", ".venv", "venv", ".eggs", ".tox")
+_LEFT_BY_RUNS = ("jetson-reports", ".jetson-reports", "jetson-bundle")  # They would make it a new source each time.
+_SECRETS = re.compile(r"\.(env(\..*)?|envrc|netrc|pypirc|git-credentials|ssh|aws|vault.?pass.*)")
 
 
-def _paths(folder: Path, left_out: tuple[str, ...]) -> Iterator[Path]:
+def _is_left_out(path: Path, own: Path | None) -> bool:
+    """own is the top of a folder of the user's, and None for a checkout."""
+    is_built = path.parent == own and (path.name in _LEFT_BY_BUILDS or path.suffix == ".egg-info")
+    return (
+        is_built or path.name in (".git", "__pycache__", *_LEFT_BY_RUNS) or bool(own and _SECRETS.fullmatch(path.name))
+    )
+
+
+def _stays_a_link(path: Path, own: Path | None) -> bool:
+    """Python code that the user has linked in from elsewhere would be missing on the board."""
+    is_code = path.is_symlink() and ((path.suffix == ".py" and path.is_file()) or (path / "__init__.py").is_file())
+    return path.is_symlink() and not (own and is_code and not path.resolve().is_relative_to(own.resolve()))
+
+
+def _paths(folder: Path, own: Path | None) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda path: os.fsencode(path.name)):
-        if path.name in (".git", "__pycache__", *left_out) or (left_out and path.suffix == ".egg-info"):
-            continue
-        yield path
-        if path.is_dir() and not path.is_symlink():
-            yield from _paths(path, ())
+        if not _is_left_out(path, own):
+            yield path
+            yield from _paths(path, own) if path.is_dir() and not _stays_a_link(path, own) else ()
 
 
-def _members(folder: Path, left_out: tuple[str, ...]) -> list[tuple[Path, tarfile.TarInfo]]:
+def _members(folder: Path, own: Path | None) -> list[tuple[Path, tarfile.TarInfo]]:
     members, size = [], 0
-    for path in _paths(folder, left_out):
+    for path in _paths(folder, own):
         member = tarfile.TarInfo(f"source/{path.relative_to(folder).as_posix()}")
         member.mtime, member.mode = _FIXED_TIME, 0o755
-        if path.is_symlink():
+        if _stays_a_link(path, own):
             member.type, member.linkname = tarfile.SYMTYPE, os.readlink(path)
         elif path.is_dir():
             member.type = tarfile.DIRTYPE
@@ -46,8 +61,8 @@ def _members(folder: Path, left_out: tuple[str, ...]) -> list[tuple[Path, tarfil
     return members
 
 
-def _pack(folder: Path, left_out: tuple[str, ...], write: Callable[[bytes], object]) -> None:
-    for path, member in _members(folder, left_out):
+def _pack(folder: Path, own: Path | None, write: Callable[[bytes], object]) -> None:
+    for path, member in _members(folder, own):
         write(member.tobuf(tarfile.GNU_FORMAT, "utf-8"))
         if member.isfile():
             with path.open("rb") as file:
@@ -59,13 +74,13 @@ def _pack(folder: Path, left_out: tuple[str, ...], write: Callable[[bytes], obje
 
 def folder_sha256(folder: str) -> str:
     digest = hashlib.sha256()
-    _pack(Path(folder), _LEFT_BY_BUILDS, digest.update)
+    _pack(Path(folder), Path(folder), digest.update)
     return digest.hexdigest()
 
 
 def pack_folder(folder: str, target: Path) -> None:
     with target.open("wb") as file:
-        _pack(Path(folder), _LEFT_BY_BUILDS, file.write)
+        _pack(Path(folder), Path(folder), file.write)
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
@@ -106,7 +121,7 @@ def pack_git_tag(address: str, tag: str, target: Path) -> None:
     if problem:
         raise Refusal(problem)
     with target.open("wb") as file:
-        _pack(folder, (), file.write)
+        _pack(folder, None, file.write)
 
 
 def _refetch_submodules(folder: Path, update: tuple[str, ...]) -> str | None:

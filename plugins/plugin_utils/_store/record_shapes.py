@@ -55,7 +55,9 @@ STORE_SHAPES: dict[str, Shape] = {
     "pins": _file_with(),
     "sets": _SET,
     "libraries": _is_library,
+    "wheels": _with(sass=_ARCHS, ptx=_ARCHS, unknown=_TEXTS, needed=_TEXTS),
     "builds": _is_build,
+    "layers": _is_size,
     "sources": lambda value: value is True,
     "apt": _with(
         names=_TEXTS, optional=_TEXTS, packages=_list_of(_file_with(package=_text(), control=_text(), bytes=_is_size))

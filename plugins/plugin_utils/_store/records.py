@@ -37,6 +37,8 @@ def differences(needed: Sequence[Any], recorded: Sequence[Any]) -> list[str]:
     ours, theirs = needed[-1], recorded[-1]
     for key in ("requirements", "constraints"):
         found += [f"without {line}" for line in ours[key] if line not in theirs[key]]
+    for key in ("no_deps", "options", "hashes"):
+        found += [f"other {key}"] if ours.get(key) != theirs.get(key) else []
     spare = [*ours["requirements"], *tools_of_our_own(str(needed[_KIND_PARTS.index("Python")]))]
     spare += [*SYSTEM_SCIENCE, SCIPY_FOR_PYTHON_3_6]
     return found + [f"with {line}" for line in theirs["requirements"] if line not in spare]

@@ -1,9 +1,10 @@
-"""The ways to get a file onto the controller: a path, a mirror, an address, a git tag or the package index."""
+"""How a file gets onto the controller: by a path, a mirror, an address, a git tag, the package index or a registry."""
 
 import contextlib
 import errno
 import glob
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -14,22 +15,24 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from time import sleep
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 from urllib.parse import quote, unquote, urlsplit
 
-from ...module_utils._base.addresses import public_address, without_secrets
+from ...module_utils._base.addresses import public_address, split_login, without_secrets
 from ...module_utils._base.errors import Refusal, last_lines
 from ...module_utils._base.hashes import file_sha256
-from ...module_utils._formats.wheel_size import megabytes
 from ...module_utils._process.retries import pause_before
 from .._catalog.entries import shipped_entries
 from .._catalog.files import File
 from .._catalog.wheel_names import WheelName
-from .download import PROGRESS_SECONDS
+from . import download
 from .packing import pack_folder, pack_git_tag
+from .progress import Progress, watching
+from .registry import fetch_document
 from .transfer import MAX_FILE_BYTES, Interrupted, Transfer
 
 Accepted = TypeVar("Accepted")
+_ASKING_SECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Source(NamedTuple):
     name: str
     fetch: Callable[[Path], str | None]  # Writes the file or refuses, and returns the hash if it knows it.
     mirror: str | None = None
+    url: str | None = None
 
 
 def _copy(path: str, target: Path) -> None:
@@ -92,21 +96,19 @@ def _from_index(file: File, transfer: Transfer, target: Path) -> None:
     ]
     # Constraints in the user's pip settings are for the controller's own packages.
     variables = dict(os.environ, PIP_CONSTRAINT=os.devnull, PIP_REQUIRE_VIRTUALENV="0", TMPDIR=str(target.parent))
-    with subprocess.Popen(
-        [*_controller_pip(), "download", *options],
-        cwd=target.parent,
-        env=variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as pip:
-        while True:
-            try:
-                errors = pip.communicate(timeout=PROGRESS_SECONDS)[1]
-                break
-            except subprocess.TimeoutExpired:
-                transfer.say(f"{file.filename}: {megabytes(_bytes_in(target.parent))}")
+    with (
+        subprocess.Popen(
+            [*_controller_pip(), "download", *options],
+            cwd=target.parent,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as pip,
+        watching(file.filename, partial(_bytes_in, target.parent), None, transfer.say),
+    ):
+        errors = pip.communicate()[1]
     if pip.returncode and f"[Errno {errno.ENOSPC}]" in errors:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if pip.returncode:
@@ -127,7 +129,7 @@ def _places_in_a_mirror(file: File, expected: str | None) -> list[str]:
     """A store or a bundle, a copy of the origin's tree, or a flat folder."""
     places = [f"v1/files/{expected}"] if expected else []
     places += [unquote(urlsplit(url).path).lstrip("/") for url in file.urls[:1] if url.startswith("http")]
-    places += [file.filename] if expected or _names_one_file(file.filename) else []
+    places += [file.filename] if not file.image and (expected or _names_one_file(file.filename)) else []
     return list(dict.fromkeys(place for place in places if place and ".." not in place.split("/")))
 
 
@@ -142,7 +144,7 @@ def _in_mirrors(file: File, network: Network, transfer: Transfer) -> Iterator[So
                     yield Source(path, partial(_copy, path))
             elif not network.is_offline:
                 url = f"{folder.rstrip('/')}/{quote(place, safe='/+')}{mark}{query}"
-                yield Source(public_address(url), partial(transfer.download, url), mirror)
+                yield Source(public_address(url), partial(transfer.download, url), mirror, url)
 
 
 def _is_on_the_controller(address: str) -> bool:
@@ -158,12 +160,27 @@ def sources(file: File, network: Network, transfer: Transfer) -> list[Source]:
         found += _in_mirrors(file, network, transfer)
     for url in file.urls:
         if _is_on_the_controller(url) or not network.is_offline:
-            found.append(Source(public_address(url), partial(transfer.download, url)))
+            found.append(Source(public_address(url), partial(transfer.download, url), url=url))
     if file.git and file.tag and (_is_on_the_controller(file.git) or not network.is_offline):
         found.append(Source(public_address(file.git), partial(pack_git_tag, file.git, file.tag)))
     if file.index and not network.is_offline:
         found.append(Source("the package index", partial(_from_index, file, transfer)))
+    if file.image and not network.is_offline:
+        found.append(Source(file.place, partial(fetch_document, file.image, transfer.expected, transfer.timeout)))
     return found
+
+
+def size_in(source: Source) -> int | None:
+    """Without a download."""
+    if source.url is None:
+        return os.path.getsize(source.name) if os.path.isabs(source.name) and os.path.isfile(source.name) else None
+    url, login = split_login(source.url)
+    asked = json.dumps({"url": url, "login": login, "timeout": _ASKING_SECONDS})
+    with contextlib.suppress(subprocess.SubprocessError, ValueError):
+        command = [sys.executable, "-I", download.__file__, "size"]
+        said = subprocess.run(command, input=asked, capture_output=True, text=True, timeout=2 * _ASKING_SECONDS).stdout
+        return cast(int | None, json.loads(said)["size"])
+    return None
 
 
 def first_accepted(
@@ -181,7 +198,7 @@ def first_accepted(
             if source.mirror and source.mirror in (other.mirror for other in again):
                 again.append(source)  # A mirror that is down is not waited for once per place.
                 continue
-            transfer.say(f"Fetching {transfer.filename} from {source.name}")
+            transfer.say(Progress(f"Fetching {transfer.filename} from {source.name}"))
             try:
                 return accept(target, source.fetch(target) or file_sha256(str(target)))
             except Refusal as refusal:

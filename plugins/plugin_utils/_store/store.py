@@ -25,7 +25,7 @@ from .lock_file import TO_UPDATE, LockFile
 from .packing import folder_sha256
 from .record_shapes import STORE_SHAPES
 from .records import Files, is_kind, nearest_set
-from .sources import Network, first_accepted, sources
+from .sources import Network, first_accepted, size_in, sources
 from .transfer import Transfer
 
 FORMAT = "v1"
@@ -154,6 +154,13 @@ class Store:
             return False
         return not (expected and self.holds(expected))
 
+    def size_of(self, file: File, expected: str | None) -> int | None:
+        """Of the stored copy, or else as the first source says that knows."""
+        if expected and self.path_of(expected).is_file():
+            return self.path_of(expected).stat().st_size
+        places = sources(file, self.network, self._transfer(file, expected, print))
+        return next(filter(None, map(size_in, places)), None)
+
     def missing(self, names: Sequence[str], hint: str = "") -> Refusal:
         return Refusal(
             f"jetson_offline is set, and the store in {self.root.parent} lacks {', '.join(names)}.{hint} Set "
@@ -246,8 +253,8 @@ class Store:
         if self.lock:
             self.lock.record_built(key, record)
 
-    def _recover(self, file: File, say: Say) -> bool:
-        """Whether a file that a board once made or fetched is here, or could be had again."""
+    def recover(self, file: File, say: Say) -> bool:
+        """Whether a file that has no address of its own is here, or could be had again."""
         try:
             self._have(file, file.sha256, _unopened, say)
         except DiskFull:
@@ -262,7 +269,7 @@ class Store:
         if self.lock and not locked:
             self.lock.refuse_new(f"a build of {title} with this source and these options")
         for record in filter(None, (locked, self.read("builds", key))):
-            if self._recover(File(record["filename"], sha256=record["sha256"], build=key), say):
+            if self.recover(File(record["filename"], sha256=record["sha256"], build=key), say):
                 if self.lock:
                     self.lock.record_built(key, record)
                 return
@@ -292,7 +299,7 @@ class Store:
             File(wheel["filename"], sha256=wheel["sha256"], index=wheel_identity(wheel["filename"])[0] not in own)
             for wheel in files
         ]
-        return [wheel.filename for wheel in wheels if not self._recover(wheel, say)]
+        return [wheel.filename for wheel in wheels if not self.recover(wheel, say)]
 
     def ready_set(self, kind: Sequence[Any], say: Say) -> Files | None:
         """The wheels for one kind of board, all in the store, or None if a board must resolve them."""

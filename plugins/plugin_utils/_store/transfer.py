@@ -12,7 +12,7 @@ from typing import IO, TypedDict, cast
 from ...module_utils._base.addresses import split_login
 from ...module_utils._base.errors import Refusal, last_lines
 from ...module_utils._base.hashes import file_sha256
-from ...module_utils._formats.wheel_size import megabytes
+from .progress import progress
 
 MAX_FILE_BYTES = 8 << 30
 HEADWAY_BYTES = 1 << 20  # A try that gained this much is carried on at once, and not counted as a retry.
@@ -56,8 +56,7 @@ class Transfer:
         if line.get("resumed_at"):
             self.say(f"{self.filename}: resuming after {line['resumed_at']:,} bytes")
         if "received" in line:
-            total = f" of {megabytes(line['total'])}" if line["total"] else ""
-            self.say(f"{self.filename}: {megabytes(line['received'])}{total}, at {line['rate'] / 1e6:.1f} MB/s")
+            self.say(progress(self.filename, line["received"], line["total"], line["rate"]))
 
     def _try(self, url: str) -> _Said:
         """All that the program said. The address goes by pipe, so that no list of processes shows it."""

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What runs on a board before any module can. The controller appends one call: probe, open_inbox or unpack.
+# What runs on a board before any module can. The controller appends one call: probe, open_inbox, unpack or remove.
 # A copy of the private interpreter is <place>/<name>/python, where the name comes from the archive's hash.
 
 ROOTS_PLACE=/usr/local/lib/edgeml-jetson-python
@@ -153,5 +153,19 @@ unpack() {
         fi
         tell copy "$place/$name"
         return
+    done
+}
+
+# Argument: look or act. Whatever else is in a place stays.
+remove() {
+    PATH=/usr/sbin:/usr/bin:/sbin:/bin
+    for place in $(places "$(id -u)"); do
+        is_writable_only_by "$(id -u)" "$place" || continue
+        for copy in "$place"/*; do
+            echo "${copy##*/}" | grep -Eqx '[0-9a-f]{16}|unfinished|trial\..{8}' || continue
+            tell gone "$copy"
+            [ "$1" = look ] || rm -rf --one-file-system "$copy" || exit
+        done
+        [ "$1" = look ] || rmdir "$place" 2>/dev/null
     done
 }

@@ -284,7 +284,7 @@ Space, memory and power:
       nvpmodel cannot find or write can also mean that /etc/nvpmodel.conf is for another module.
     fix: >-
       Find the mode's number by its name in /etc/nvpmodel.conf, set it with `sudo nvpmodel -m NUMBER`, and confirm
-      with `nvpmodel -q`. The collection never changes the mode.
+      with `nvpmodel -q`. Or give its name in jetson_power_mode.
     by_hand: >-
       List this board's modes with `grep POWER_MODEL /etc/nvpmodel.conf`, set one by its ID with `sudo nvpmodel -m
       NUMBER`, and confirm with `sudo nvpmodel -q`. If it asks for a reboot, answer yes only when the robot may stop
@@ -484,8 +484,8 @@ The wrong torch:
       A later install replaced the Jetson's torch or torchvision with PyPI's, and reported success. NVIDIA's builds
       are pre-releases, so 2.5.0a0 does not satisfy torch>=2.5. `uv sync` follows its lock file in any case.
     fix: >-
-      Run site.yml, which puts the pair back and pins it against pip. List further packages in
-      jetson_pytorch_packages, and install one that insists on another torch with `--no-deps`.
+      Run site.yml, which puts both back and pins them against pip. List further packages in
+      jetson_pytorch_packages, and one that insists on another torch in jetson_pytorch_no_deps.
     by_hand: >-
       Put the board's pair back. Afterwards, try each install with `<python> -m pip install --dry-run NAME` first (pip
       22.2 or later), and use `--no-deps` for a package that would bring another torch.
@@ -499,7 +499,7 @@ The wrong torch:
       A package asks for another torch or torchvision than the pinned one, so pip stopped instead of replacing it.
       NVIDIA's 2.5.0a0 counts as older than 2.5.
     fix: >-
-      Choose a release of that package that accepts this torch, or install it with `--no-deps`. To move to another
+      Choose a release of that package that accepts this torch, or list it in jetson_pytorch_no_deps. To move to another
       torch, set jetson_pytorch_version and run site.yml.
     by_hand: >-
       Choose an older release of that package, which `<python> -m pip index versions NAME` lists. Or run `<python> -m
@@ -696,7 +696,7 @@ The wrong torch:
       exists for the board, and jetson_pytorch_python chooses the interpreter.
     by_hand: >-
       Keep the wheel's published name. Its tag must fit `<python> --version`, as cp310 fits 3.10, and the name must
-      end in aarch64.whl or any.whl. If the wheel is torch or torchvision, take the pair for this board.
+      end in aarch64.whl or any.whl. If the wheel is torch or torchvision, take those for this board.
     installs_torch: true
 
   - id: wheel-filename-metadata-mismatch
@@ -1000,10 +1000,10 @@ torchvision, numpy and other packages:
       sure: ["Could not run 'torchvision::<word>' with arguments from the 'CUDA' backend"]
     cause: This torchvision has operators for the CPU only. It is a CPU wheel, or no GPU was visible while it was compiled.
     fix: >-
-      Run site.yml for a CUDA build of the pair. To compile your own, set FORCE_CUDA=1 and
+      Run site.yml for CUDA builds of both. To compile your own, set FORCE_CUDA=1 and
       TORCH_CUDA_ARCH_LIST=<compute capability>.
     by_hand: >-
-      Install a CUDA build of the pair. To compile your own torchvision instead, set FORCE_CUDA=1 and
+      Install CUDA builds of both. To compile your own torchvision instead, set FORCE_CUDA=1 and
       TORCH_CUDA_ARCH_LIST=<compute capability> first.
     installs_torch: true
     notes: *no_torchvision
@@ -1050,7 +1050,8 @@ torchvision, numpy and other packages:
     cause: >-
       torchaudio was built for another torch. PyPI's does not fit NVIDIA's torch even when the version numbers match,
       because their C++ settings differ.
-    fix: >-
+    fix: List torchaudio by its name among your requirements, and run site.yml, which installs the one for this torch.
+    by_hand: >-
       Take torchaudio from the publisher of your torch, or compile its matching tag in the environment with
       `<python> -m pip install --no-build-isolation --no-deps .`
 
@@ -1267,8 +1268,8 @@ torchvision, numpy and other packages:
       JetPack installs TensorRT's bindings through apt, for the system's Python alone. An isolated virtual
       environment, conda or another Python version does not see them.
     fix: >-
-      Use the environment that site.yml makes, which sees JetPack's packages, or make yours from /usr/bin/python3 with
-      `--system-site-packages`. If /usr/bin/python3 cannot import it either, install python3-libnvinfer with apt.
+      List tensorrt among your requirements and run site.yml, which installs JetPack's bindings if they are missing.
+      An environment of your own must be made from /usr/bin/python3 with `--system-site-packages`.
     by_hand: >-
       If `/usr/bin/python3 -c "import tensorrt"` fails too, run `sudo apt-get install python3-libnvinfer`. For a
       virtual environment that was made from that Python, set `include-system-site-packages = true` in its pyvenv.cfg.
@@ -1370,12 +1371,26 @@ torchvision, numpy and other packages:
     only_on: {has_pip: ["onnxruntime*"]}
     cause: This onnxruntime is a CPU build, or is for another cuDNN or CUDA. It only warns, and then runs on the CPU.
     fix: >-
-      Uninstall onnxruntime, and put the onnxruntime-gpu wheel that was made for this JetPack in
-      jetson_pytorch_packages, as `onnxruntime-gpu @ ADDRESS`.
+      List onnxruntime-gpu by its name among your requirements, and run site.yml. That installs the build for this
+      JetPack, and removes the CPU one.
     by_hand: >-
       Run `<python> -m pip uninstall onnxruntime onnxruntime-gpu`, since the two share a folder. Then install the
       onnxruntime-gpu wheel that was made for this JetPack and Python, from the Jetson Zoo or, on JetPack 6, from
       pypi.jetson-ai-lab.io: `<python> -m pip install ADDRESS`.
+
+  - id: gpu-package-wrong-build
+    cause: This build has no GPU code at all. For most such packages, the one on pip's index is not for a Jetson.
+    fix: List the package by its name among your requirements and run site.yml, which installs the build for this board.
+    by_hand: >-
+      Uninstall it with `<python> -m pip uninstall NAME`. Then install a wheel that was made for this JetPack and this
+      torch, or compile its source with `<python> -m pip install --no-build-isolation --no-deps SOURCE`.
+
+  - id: two-packages-own-one-folder
+    cause: >-
+      Two packages install the same folder, so the later has written over the earlier. pip lists both and sees nothing
+      wrong, and removing one takes the other's files along.
+    fix: List just the one that you want among your requirements, and run site.yml.
+    by_hand: Uninstall both with `<python> -m pip uninstall NAME NAME`, and then install just the one that you want.
 
   - id: error-from-another-python
     fallback: true
@@ -2226,7 +2241,7 @@ Shells, services and containers:
       Choose another version with jetson_pytorch_version, or give a copy in jetson_pytorch_wheels. Keep
       jetson_cache_dir, which holds every wheel that was fetched.
     by_hand: >-
-      Check the address against its publisher's page. If it was a torch or torchvision, take the pair that is known
+      Check the address against its publisher's page. If it was a torch or torchvision, take the build that is known
       for this board.
     installs_torch: true
 

@@ -13,6 +13,12 @@
   become: true
   edgeml.jetson._step: {name: cuda, part: converge}
 
-- name: Catch up with the changes
-  ansible.builtin.include_tasks: refresh.yml
+- name: Catch up with the new groups
+  ansible.builtin.include_tasks: login.yml
   when: lookup('edgeml.jetson._due', 'new login')
+
+# A handler would run after the roles that need them.
+- name: Read the facts again
+  edgeml.jetson.jetson_facts:
+    soc: "{{ jetson_soc | default(omit, true) }}"
+  when: lookup('edgeml.jetson._due', 'new facts')

@@ -3,4 +3,8 @@
 argument_specs:
   main:
     short_description: Identify a Jetson
-    options: {}
+    options:
+      jetson_soc:
+        type: str
+        description: The chip that L(an image,docs/images.md) is built for, such as C(tegra234) or C(orin). Unset means that
+          it is detected.

@@ -6,4 +6,5 @@
 
 - name: Identify the board
   edgeml.jetson.jetson_facts:
+    soc: "{{ jetson_soc | default(omit, true) }}"
   register: __jetson_detected

@@ -1,6 +1,7 @@
 ---
 # Written by "make generate".
 jetson_user: null
+jetson_soc: null
 jetson_cache_dir: null
 jetson_mirror: []
 jetson_offline: false

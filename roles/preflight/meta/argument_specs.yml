@@ -8,6 +8,10 @@ argument_specs:
         type: str
         description: Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another
           user hands over an environment that the collection made. Unset means the SSH user.
+      jetson_soc:
+        type: str
+        description: The chip that L(an image,docs/images.md) is built for, such as C(tegra234) or C(orin). Unset means that
+          it is detected.
       jetson_cache_dir:
         type: str
         description: The store on the controller. Unset means C(edgeml-jetson) in C($XDG_CACHE_HOME) or C(~/.cache).

@@ -14,6 +14,10 @@
       edgeml.jetson._preflight: {stage: recover}
       when: lookup('edgeml.jetson._due', 'recovery')
 
+    - name: Look at Docker and the power modes
+      edgeml.jetson._preflight: {stage: vet}
+      when: lookup('edgeml.jetson._due', 'vetting')
+
     - name: Fetch and inspect the files
       edgeml.jetson._preflight: {stage: fetch}
       when: lookup('edgeml.jetson._due', 'clearance')

@@ -8,6 +8,10 @@ argument_specs:
         type: str
         description: Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another
           user hands over an environment that the collection made. Unset means the SSH user.
+      jetson_soc:
+        type: str
+        description: The chip that L(an image,docs/images.md) is built for, such as C(tegra234) or C(orin). Unset means that
+          it is detected.
       jetson_cache_dir:
         type: str
         description: The store on the controller. Unset means C(edgeml-jetson) in C($XDG_CACHE_HOME) or C(~/.cache).
@@ -39,12 +43,28 @@ argument_specs:
       jetson_pytorch_wheels:
         type: raw
         default: []
-        description: L(Map entries of your own,docs/versions.md#your-own-wheels).
+        description: L(Map entries of your own,docs/versions.md#your-own-wheels), for torch and for L(the GPU packages,docs/packages.md#builds-of-your-own).
+      jetson_pytorch_requirements:
+        type: raw
+        default: []
+        description: Your application's L(requirements file,docs/packages.md) on the controller, or a list of them.
       jetson_pytorch_packages:
         type: raw
         default: []
-        description: More pip requirements, such as C(timm), C(scipy<1.14) or C(name @ https://…). Taking one off the list
-          does not uninstall it.
+        description: 'More requirements, each like a line of such a file: C(timm), C(scipy<1.14) or C(name @ https://…).'
+      jetson_pytorch_no_deps:
+        type: raw
+        default: []
+        description: Requirements to install without their dependencies. A name here also applies to its line in a file.
+      jetson_pytorch_prune:
+        type: bool
+        default: false
+        description: L(Remove,docs/packages.md#taking-a-package-off) what the collection installed and nothing needs any more.
+      jetson_pytorch_restart:
+        type: raw
+        default: []
+        description: systemd units that use the environment. Those that run are L(stopped for a change,docs/services.md),
+          and started after it. One that does not come back undoes the change.
       jetson_pytorch_jupyter:
         type: bool
         default: false

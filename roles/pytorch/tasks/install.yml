@@ -5,7 +5,7 @@
     __jetson_kinds: [magma, torch, torchvision, extension]
   when: lookup('edgeml.jetson._due', 'builds')
 
-- name: Install the apt packages that the pair needs
+- name: Install the apt packages that torch needs
   become: true
   edgeml.jetson._step: {name: pytorch, part: apt}
 

@@ -14,9 +14,9 @@
 - name: Build and install
   ansible.builtin.import_tasks: install.yml
 
-- name: Compile torchvision where the prebuilt one does not work
-  ansible.builtin.include_tasks: fallback.yml
-  when: lookup('edgeml.jetson._due', 'own torchvision')
+- name: Plan again with what the install has shown
+  ansible.builtin.include_tasks: again.yml
+  when: lookup('edgeml.jetson._due', 'new plan')
 
 - name: Give the swap file the room that the install no longer needs
   become: true

@@ -9,6 +9,6 @@
   become: true
   edgeml.jetson._plan: {looks_again: true}
 
-- name: Put back the pair from before the last upgrade
+- name: Put back the packages from before the last upgrade
   become: true
   edgeml.jetson._roll_back:

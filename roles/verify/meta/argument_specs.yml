@@ -12,6 +12,10 @@ argument_specs:
         type: str
         description: Owns the environment, gets the GPU's groups, and is who the checks run as. It must exist. Naming another
           user hands over an environment that the collection made. Unset means the SSH user.
+      jetson_soc:
+        type: str
+        description: The chip that L(an image,docs/images.md) is built for, such as C(tegra234) or C(orin). Unset means that
+          it is detected.
       jetson_pytorch_venv:
         type: str
         default: /opt/jetson/pytorch
@@ -20,7 +24,7 @@ argument_specs:
       jetson_verify_packages:
         type: raw
         default: []
-        description: Import names that must import, besides the pair. By default, an extra package that does not import is
+        description: Import names that must import, besides torch's. By default, an extra package that does not import is
           only reported. Empty means what was installed.
       jetson_verify_require_gpu:
         type: bool
@@ -42,6 +46,10 @@ argument_specs:
         default: []
         description: Modules that your program imports before it trains, such as C(pycuda.driver). Training is then checked
           a second time, after them.
+      jetson_verify_command:
+        type: raw
+        description: L(Your own test,docs/checks.md#your-application), run as the user in the environment. If it passed before
+          a change and fails after it, the change is undone.
       jetson_verify_timeout:
         type: raw
         default: 600

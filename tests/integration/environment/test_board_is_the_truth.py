@@ -29,6 +29,7 @@ def test_with_every_record_lost_nothing_is_removed_or_replaced(owner):
     assert owner.site().succeeded().changes == []
 
 
+@pytest.mark.slow
 def test_after_a_reflash_the_environment_on_the_drive_is_taken_up(owner):
     owner.site(version="v2.6").succeeded()
     before = owner.board.ssh(f"{FILES_OF_TORCH}; {WHAT_A_LOGIN_GETS}").stdout
@@ -109,6 +110,7 @@ def test_root_installs_nothing_that_the_users_state_names(owner, root_has_a_reco
     assert owner.version_of() == "2.3.0"
 
 
+@pytest.mark.slow
 def test_going_back_keeps_what_was_installed_since_and_survives_a_repair(owner):
     owner.site(version="v2.6", packages=["rover_arm"]).succeeded()
     owner.install("rover_core==1", "rover_web==1", "rover_modern")

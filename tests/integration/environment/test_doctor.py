@@ -4,13 +4,15 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
+
 from simulator import PROJECT
 from simulator.board import STATE
 from simulator.downloads.real_torch import torch_python
+from simulator.offline import cut_off
 from simulator.origin import serve
 from simulator.plays import VENV
 from simulator.stand_ins.wheels import pair_entry, rehosted_entry
-from tests.integration.supply.test_bundle import cut_off
 from tests.support.doctor import pasted_block, replay, verdicts, with_default
 from tests.support.installed import SITE
 
@@ -105,6 +107,7 @@ def test_on_python_3_6_without_sudo_pip_or_a_network_and_what_it_shares(start, t
     assert replay(text, tmp_path / "replayed") == json.loads(text)["facts"] == facts
 
 
+@pytest.mark.slow
 def test_the_printed_commands_check_the_hash_and_give_a_working_torch(start, tmp_path):
     orin = start("orin")
     # NVIDIA's toolkit and Ubuntu's python3-venv bring these, and their stand-ins do not.

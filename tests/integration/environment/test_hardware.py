@@ -10,6 +10,7 @@ from simulator.stand_ins.sample_wheels import sample_source
 from simulator.stand_ins.wheels import pair_entry, rehosted_entry, sha256, torchvision_wheel
 
 
+@pytest.mark.slow
 def test_a_toolkit_that_does_not_fit_gives_way_to_its_runtime(start, tmp_path):
     board, folder = start("orin"), "/usr/local/cuda-12.6/lib64"
     libraries = {f"{folder}/{soname}": shared_library(soname) for soname in ("libcudart.so.12", *LIBRARIES)}

@@ -1,11 +1,14 @@
 """Python 3.6, pip 9 and a small card, from the last ansible-core that can reach them."""
 
+import pytest
+
 from simulator.plays import play, reach
 from simulator.stand_ins.wheels import pair_entry
 
 INSTALLED_BYTES = 700_000_000
 
 
+@pytest.mark.slow
 def test_two_gigabytes_free_are_enough_and_600_megabytes_are_not(start, tmp_path):
     entry = pair_entry(
         tmp_path, "3.6", "1.10.0", "10.2", needs=["libcudart.so.10.2"], files={"torch/bulk": bytes(INSTALLED_BYTES)}

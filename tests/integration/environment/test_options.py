@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from simulator import podman
 from simulator.plays import VENV, play, reach, role, show, tasks
 from simulator.stand_ins.debs import shared_library
@@ -21,6 +23,7 @@ def roles(*names):
     return [{"hosts": "all", "gather_facts": False, "roles": [f"edgeml.jetson.{name}" for name in names]}]
 
 
+@pytest.mark.slow
 def test_another_user_a_newer_toolkit_extras_and_jupyter(start, tmp_path):
     board = start("orin")
     solver = library_archive(tmp_path, "libcusolver.tar.xz", "libcusolver.so.11")
@@ -71,6 +74,7 @@ def test_another_user_a_newer_toolkit_extras_and_jupyter(start, tmp_path):
     assert board.ssh(f"command -v python3; test ! -e {kernel_file}", "robot").stdout == "/usr/bin/python3\n"
 
 
+@pytest.mark.slow
 def test_a_torch_elsewhere_is_left_alone_and_upgrades_wait_to_be_asked_for(start, tmp_path):
     board = start("orin")
     outside = torch_wheel(tmp_path / "outside", "torch-2.3.0-py3-none-any.whl", None)
@@ -107,6 +111,7 @@ def test_a_torch_elsewhere_is_left_alone_and_upgrades_wait_to_be_asked_for(start
     assert board.root(f"find {VENV}/ ! -type l ! -user robot").stdout == ""
 
 
+@pytest.mark.slow
 def test_the_users_own_environment_and_each_role_alone(start, tmp_path):
     board, venv = start("orin"), "/home/jetson/my env"
     board.ssh(
@@ -135,6 +140,7 @@ def test_the_users_own_environment_and_each_role_alone(start, tmp_path):
     assert board.ssh("echo $CUDA_HOME").stdout == "/usr/local/cuda-12.6\n"
 
 
+@pytest.mark.slow
 def test_a_hand_built_environment_keeps_its_torch(start, tmp_path):
     board, venv = start("orin"), "/home/jetson/env"
     theirs = pair_entry(tmp_path / "theirs", "3.10", "2.6.0", needs=["libcudss.so.0"])
@@ -153,6 +159,7 @@ def test_a_hand_built_environment_keeps_its_torch(start, tmp_path):
     assert play("site.yml", hosts).succeeded().changes == []
 
 
+@pytest.mark.slow
 def test_another_python_beside_ros(start, tmp_path):
     board, other = start("orin"), start("xavier")
     other.root("cp -a /opt/python/withheld/* /opt/python/lib/python3.8/ && tar -cf /tmp/python.tar -C /opt python")

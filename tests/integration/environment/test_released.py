@@ -7,9 +7,10 @@ import pytest
 
 from simulator import PROJECT, run
 from simulator.board import SSH_OPTIONS
+from simulator.offline import cut_off, offline_play
 from simulator.plays import VENV, play, reach
 from simulator.stand_ins.wheels import make_wheel, pair_entry
-from tests.integration.supply.test_bundle import cut_off, offline_play
+from tests.support.contents import contents, unlisted
 
 RELEASE = "bb061e9"
 # For each board: its Python, its CUDA, two torches, and the default that the release did not have.
@@ -80,3 +81,34 @@ def test_a_board_a_store_a_lock_file_and_a_bundle_of_the_release(released, start
     assert "imports in the system's Python, and not in" in said
     assert works_with(field) == newer
     assert (tmp_path / "jetson.lock").read_text() == locked
+
+
+@pytest.mark.slow
+def test_a_board_of_the_release_is_uninstalled_and_keeps_what_its_owner_installed_since(released, start, tmp_path):
+    entry, own = pair_entry(tmp_path, "3.10", requires=["six"]), make_wheel(tmp_path, "own-1-py3-none-any.whl")
+    asked = {"jetson_pytorch_wheels": [entry], "jetson_swap_size": 0, "jetson_l4t_hold": True}
+    boards = {"plain": start("orin"), "used": start("orin")}
+    fresh = contents(boards["plain"])
+    for board in boards.values():
+        released("site.yml", board, {**asked, "jetson_cache_dir": str(tmp_path / "store")}, "core-2.16")
+    boards["used"].write({f"/srv/{own.name}": own.read_bytes()})
+    boards["used"].ssh(f"{VENV}/bin/pip install /srv/{own.name} six==1.15.0")
+
+    said = play("uninstall.yml", {name: reach(board) for name, board in boards.items()}).succeeded().text
+
+    assert "members of video and render, and apt packages such as the CUDA toolkit: an earlier release" in said
+    of_apt_and_groups = [
+        "/usr",
+        "/var/lib/dpkg",
+        "/var/lib/apt",
+        "/etc/alternatives",
+        "/etc/group",
+        "/etc/gshadow",
+        "/etc/ld.so.cache",
+    ]
+    difference = contents(boards["plain"]) ^ fresh
+    assert [line for line in unlisted(difference, of_apt_and_groups) if "cuda" not in line] == []
+    assert [line for line in difference if "jetson" in line.split()[0]] == []
+    assert boards["plain"].root("apt-mark showhold").stdout == ""
+    listed = boards["used"].ssh(f"{VENV}/bin/pip list --local --format=freeze").stdout.split()
+    assert listed == ["own==1", "pip==24.0", "six==1.15.0"]

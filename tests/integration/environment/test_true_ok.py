@@ -10,6 +10,7 @@ from tests.support.installed import INDEX, SITE
 pytest_plugins = ["tests.support.installed"]
 
 
+@pytest.mark.slow
 def test_a_new_commit_of_the_same_version_is_installed_and_can_be_taken_back(owner, tmp_path):
     lines = {}
     for commit in ("commit1", "commit2"):
@@ -62,6 +63,7 @@ def test_verify_names_what_is_gone_or_different_and_site_puts_it_right(owner):
     assert owner.board.ssh(f"{VENV}/bin/python -c 'import torch'").stderr == ""
 
 
+@pytest.mark.slow
 def test_a_package_that_stops_importing_is_undone_and_stops_the_rollout(owner):
     owner.site(packages=["rover_web==3"]).succeeded()
     owner.install("rover_motor")
@@ -71,11 +73,12 @@ def test_a_package_that_stops_importing_is_undone_and_stops_the_rollout(owner):
 
     assert "rover_web no longer imports: ImportError: cannot import name 'dropped_since'" in failed.failures["board"]
     assert "The change was undone" in failed.failures["board"]
-    assert "next - - - - - not checked" in failed.text
+    assert "next - - - - - left out" in failed.text
     assert owner.version_of("rover_web") == "3"
     assert owner.board.ssh("ls /tmp | grep motors", check=False).stdout == "", "Nothing else is imported."
 
 
+@pytest.mark.slow
 def test_a_package_that_pins_torch_is_refused_first_and_the_advice_works(owner):
     owner.install("rover_pinned")
     before = owner.board.snapshot()
@@ -101,6 +104,7 @@ def test_a_listed_package_that_lacks_a_library_fails(owner):
     assert "libcamera-absent.so.1: cannot open" in owner.site(packages=["rover_eye"]).failures["board"]
 
 
+@pytest.mark.slow
 def test_a_rollback_that_would_break_a_later_package_is_undone_and_the_advice_works(owner):
     owner.install("rover_core==1")
     owner.site(packages=["rover_core==2"]).succeeded()
@@ -139,6 +143,7 @@ def test_a_listed_package_that_has_lost_files_or_is_hidden_fails_with_its_own_ca
     owner.site(**wishes, jetson_pytorch_python="python3").succeeded()
 
 
+@pytest.mark.slow
 def test_a_failed_service_and_an_environment_that_is_gone_fail(owner):
     unit = f"[Service]\nUser=jetson\nExecStart={VENV}/bin/python -c \"import ctypes; ctypes.CDLL('libcudss.so.0')\"\n"
     owner.board.write({"/etc/systemd/system/robot.service": unit})
@@ -152,12 +157,14 @@ def test_a_failed_service_and_an_environment_that_is_gone_fail(owner):
     assert f"There is no environment at {VENV}" in owner.run("verify.yml").failures["board"]
 
 
+@pytest.mark.slow
 def test_a_login_gets_the_environment_that_was_last_asked_for(owner):
     owner.site(jetson_pytorch_venv="/opt/jetson/new").succeeded()
     assert owner.board.ssh("command -v python3").stdout == "/opt/jetson/new/bin/python3\n"
     assert "After a login, python3 is /opt/jetson/new/bin/python3" in owner.run("verify.yml").failures["board"]
 
 
+@pytest.mark.slow
 def test_the_guard_binds_uv_in_our_environment_only(owner, tmp_path):
     podman("cp", BUILD / "venv/tools/bin/uv", f"{owner.board.container}:/usr/local/bin/uv")
     other = make_wheel(tmp_path, "torch-9-py3-none-any.whl")

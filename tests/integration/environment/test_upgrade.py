@@ -43,7 +43,7 @@ def test_a_bad_upgrade_is_undone_and_a_good_one_can_be_on_request(start, tmp_pat
     failed = play("site.yml", in_turn, "-e jetson_pytorch_version=2.5.0 -e jetson_serial=1")
     failure = failed.failures["board"]
 
-    assert "next - - - - - not checked" in failed.text
+    assert "next - - - - - left out" in failed.text
     assert "import_torch: torch does not import (error): OSError: libcusparseLt.so.0" in failure
     assert "The upgrade was undone: the environment has torch 2.4.0 and torchvision 0.18.0 again." in failure
     assert works_with(board) == "2.4.0"

@@ -78,6 +78,7 @@ def test_a_hand_built_board_is_checked_without_sudo_and_without_a_change(hand_bu
     assert "Correct jetson_verify_python" in outcome.failures["no_such_python"]
 
 
+@pytest.mark.slow
 def test_a_service_is_checked_with_its_own_user_variables_and_python(hand_built, verify):
     python = "/home/robot/work/.venv/bin/python"
     units = {
@@ -137,6 +138,7 @@ def test_the_report_has_every_board_however_the_run_ends(hand_built, verify):
     }
 
 
+@pytest.mark.slow
 def test_a_failed_install_is_explained_and_a_finished_one_leaves_a_local_fact(start, verify, origin, tmp_path):
     entry = pair_entry(tmp_path, "3.10")
     gone = {**entry, "torch": {"url": f"{origin.url}/html/torch-2.3.0-cp310-cp310-linux_x86_64.whl"}}

@@ -80,6 +80,7 @@ def test_the_repository_in_the_docs_and_an_install_from_git(start, tmp_path):
     assert [path for path in installed.rglob("*") if path.is_symlink() or path.name == "tests"] == []
 
 
+@pytest.mark.slow
 def test_every_module_and_filter_runs(installed, start, tmp_path):
     """The playbook calls the internal ones, and the tasks after it the public ones."""
     hosts = {"board": reach(start("orin"), jetson_pytorch_wheels=[pair_entry(tmp_path, "3.10")])}

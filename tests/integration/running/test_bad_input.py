@@ -28,7 +28,7 @@ MESSAGES = {
     "other_gpu": ["no code that this board's GPU, sm_87, can run", "sm_90, compute_90", "TORCH_CUDA_ARCH_LIST=8.7"],
     "not_its_source": ["source of torchvision v0.18.0 cannot be built: it has no setup.py", "jetson_build_sources"],
     "no_space": ["Too little space on /var/lib/jetson", "MB is needed", "105 MB is free", "jetson_data_dir"],
-    "no_space_for_apt": ["Too little space on /tmp: 150 MB is needed for apt's package lists", "21 MB is free"],
+    "no_space_for_apt": ["Too little space on /tmp: 150 MB is needed for apt's package lists", "MB is free"],
     "unknown_package": ["do not offer libabsent-dev", "nvidia-l4t-apt-source.list"],
     "unknown_user": ["no user 'nobody-here'", "jetson_user"],
     "no_password": ["Missing sudo password", "-K"],

@@ -96,9 +96,7 @@ def test_a_package_that_is_only_on_the_pythonpath_is_not_taken_for_installed(set
     wishes = {"board": {**variables, "jetson_pytorch_packages": ["ros"]}}
     steps = tasks(role("pytorch"), environment={"PYTHONPATH": "/srv/ros"})
 
-    assert "install Python dependencies" in str(
-        play(steps, wishes, "--check").succeeded().result_of(INSTALL)["changes"]
-    )
+    assert f"install ros in {VENV}" in str(play(steps, wishes, "--check").succeeded().result_of(INSTALL)["changes"])
 
 
 def test_a_second_import_is_judged_anew_and_an_inventory_can_refer_to_any_default(settled):

@@ -45,6 +45,7 @@ def playbook(folder, *arguments):
     return " ".join((done.stdout + done.stderr).split())
 
 
+@pytest.mark.slow
 def test_loose_files_give_the_plan_of_clean_ones(start, tmp_path):
     indented = "".join(f"      {line}\n" for line in LOOSE_YAML.splitlines())
     common = reach(start("orin"), jetson_pytorch_wheels=[pair_entry(tmp_path, "3.10", v) for v in ("2.3.0", "2.10.0")])

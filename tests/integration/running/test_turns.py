@@ -130,6 +130,7 @@ def test_a_board_that_is_listed_twice_is_changed_under_one_name(bench, serial):
     assert play("site.yml", hosts, reason[reason.index("--limit") : -1]).succeeded().changes == []
 
 
+@pytest.mark.slow
 def test_the_run_after_a_killed_one_waits_for_its_pip_and_then_goes_ahead(bench):
     first, second = bench.other_versions()
     pid_file = bench.folder / "pid"

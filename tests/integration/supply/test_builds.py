@@ -46,6 +46,7 @@ def files_of(board):
     return board.root(f"find {VENV}/ -type f -not -name '*.pyc' -printf '%p %s %T@\\n' | sort").stdout
 
 
+@pytest.mark.slow
 def test_a_nano_builds_torchvision_through_a_killed_controller_and_a_reboot(builder, tmp_path, store):
     board, entry = builder("nano"), shipped_entry("1.10.0")
     name = entry["torch"]["filename"].replace("aarch64", "x86_64")

@@ -1,9 +1,7 @@
 """Bundles, lock files and holds, on simulated boards."""
 
 import json
-import os
 import shutil
-import tempfile
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -11,8 +9,9 @@ import pytest
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import pip_for
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
-from simulator import BUILD, podman, run, write_tree
+from simulator import run, write_tree
 from simulator.downloads.interpreter import ARCHIVE, private_python
+from simulator.offline import cut_off, offline_play
 from simulator.origin import serve
 from simulator.plays import VENV, play, reach
 from simulator.stand_ins.sample_wheels import vision_from_source
@@ -22,15 +21,6 @@ pytestmark = pytest.mark.slow
 SECRETS = "me:s3cret@"
 
 
-def cut_off(board):
-    """It loses every route, and the apt source on its own disk."""
-    pid = podman("inspect", "--format", "{{.State.Pid}}", board.container).stdout.strip()
-    run("nsenter", "--net", "--target", pid, "ip", "route", "flush", "table", "main")
-    board.root("rm -r /srv/vendor; echo > /etc/resolv.conf")
-    assert "Failed to fetch" in board.root("apt-get -oAcquire::Retries=0 update 2>&1", check=False).stdout
-    return pid
-
-
 @contextmanager
 def read_only(folder):
     run("mount", "--bind", "-o", "ro", folder, folder)
@@ -38,15 +28,6 @@ def read_only(folder):
         yield
     finally:
         run("umount", folder)
-
-
-def offline_play(playbook, board, pid, variables, *arguments, core="dev"):
-    """The controller runs inside the board's own network namespace, so it has no way out either."""
-    with tempfile.TemporaryDirectory() as folder:
-        real = BUILD / f"venv/{core}/bin/ansible-playbook"
-        write_tree(folder, {"ansible-playbook": f'#!/bin/sh\nexec nsenter --net --target {pid} {real} "$@"\n'})
-        path = {"PATH": f"{folder}:{os.environ['PATH']}"}
-        return play(playbook, {"field": reach(board, **variables)}, *arguments, variables=path)
 
 
 def everything_in(folder):

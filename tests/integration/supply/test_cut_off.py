@@ -83,6 +83,7 @@ def test_a_silent_source_is_named_on_a_board_that_has_no_lists(start):
     assert "needs far from apt, and cannot reach these sources" in message
 
 
+@pytest.mark.slow
 def test_the_clock_is_named_to_apt_and_the_times_of_files_decide_nothing(start, tmp_path):
     board = start("xavier")
     with serve(repository(tmp_path, "Thu, 01 Jan 2099 00:00:00 UTC"), board.gateway()) as server:

@@ -1,5 +1,7 @@
 """Work is done once per kind of board, and a run that is cut off can be run again."""
 
+import pytest
+
 from simulator.plays import VENV, broken_requirements, play, reach
 from simulator.stand_ins.wheels import pair_entry
 
@@ -33,6 +35,7 @@ def test_files_are_fetched_and_dependencies_resolved_once(start, tmp_path, origi
     assert f"late: {VENV}/bin/python as jetson: torch ok, torchvision ok, numpy ok" in second.text
 
 
+@pytest.mark.slow
 def test_apt_is_simulated_once_also_during_a_long_download(start, tmp_path, origin):
     board, entry = start("orin"), pair_entry(tmp_path, "3.10", cuda=None)
     entry["torch"] = {"url": entry["torch"]["path"].replace(str(tmp_path), origin.url)}
@@ -49,6 +52,7 @@ def test_apt_is_simulated_once_also_during_a_long_download(start, tmp_path, orig
     assert "do not offer no-such-package" in preflight("no-such-package").failures["board"]
 
 
+@pytest.mark.slow
 def test_pip_killed_at_each_stage_is_finished_by_a_rerun(start, tmp_path):
     board = start("orin")
     board.write({"/opt/python/lib/python3.10/site-packages/sitecustomize.py": CUT})

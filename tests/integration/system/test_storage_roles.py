@@ -77,7 +77,10 @@ def test_auto_swap_makes_way_for_the_install_and_the_second_run_changes_nothing(
     drive = {"jetson_nvme_device": board.add_disk(2560).path}
     first = site(**drive).succeeded()
     assert "/mnt/nvme has too little space" in first.text
-    assert first.changes[-1] == "Give the swap file the room that the install no longer needs"
+    assert first.changes[-2:] == [
+        "Give the swap file the room that the install no longer needs",
+        "Install jetson-doctor",
+    ]
     assert site(**drive).succeeded().changes == []
 
 

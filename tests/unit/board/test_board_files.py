@@ -129,7 +129,7 @@ def test_the_diff_of_the_users_pip_settings_shows_our_lines_only(tmp_path):
     changes = Changes(check_mode=True)
     guard(Environment(str(tmp_path), "3.10"), ["torch==2"], ["torch"], changes)
 
-    (diff,) = (change.diff() for change in changes.made if (change.path or "").endswith("pip.conf"))
+    (diff,) = (diff for diff in changes.diffs if diff["after_header"].endswith("pip.conf"))
     assert (diff["before"], diff["after"]) == ("", f"no-binary = torch\n    {tmp_path}/jetson/constraints.txt\n")
 
 

@@ -75,6 +75,7 @@ def test_every_field_of_an_image_with_absolute_links(facts_of):
     )
     assert facts == {
         "is_jetson": True,
+        "is_image": False,
         "model": "NVIDIA Jetson Orin Nano Developer Kit",
         "module": "Jetson Orin Nano 8GB",
         "soc": "tegra234",
@@ -87,6 +88,11 @@ def test_every_field_of_an_image_with_absolute_links(facts_of):
         "cudnn": "9.3.0",
         "tensorrt": "10.3.0",
         "python": {"executable": "/usr/bin/python3", "version": "3.10.12"},
+        "docker": {
+            **dict.fromkeys(("is_installed", "is_running", "has_toolkit"), False),
+            **dict.fromkeys(("package", "version", "default_runtime", "data_root", "problem")),
+        },
+        "power": {"mode": None, "pending_mode": None, "modes": []},
         "warnings": [],
     }
 

@@ -26,7 +26,8 @@ def test_a_shared_board(path, tmp_path):
     """Any file of jetson-doctor share in that folder is a test. Where its facts are wrong, correct them there."""
     text = path.read_text()
     assert json.loads(text)["format"] == FORMAT
-    assert replay(text, tmp_path) == json.loads(text)["facts"]
+    replayed, facts = replay(text, tmp_path), json.loads(text)["facts"]
+    assert {key: replayed[key] for key in facts} == facts  # An older doctor knew fewer.
 
 
 @pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture["id"])
@@ -120,3 +121,21 @@ def test_a_boards_own_names_are_found(tmp_path):
     names = own_names(Root(str(write_tree(tmp_path, files))))
     expected = {"rover-seven": "HOST", "base-station": "HOST", "1423025067891": "SERIAL", "S4EWNX0R1234": "SERIAL"}
     assert expected.items() <= names.items()
+
+
+def test_docker_and_a_pending_mode_replay_without_the_rest_of_dockers_settings(tmp_path):
+    files = {
+        "/usr/bin/dockerd": "",
+        "/etc/docker/daemon.json": '{"default-runtime": "nvidia", "proxies": {"http-proxy": "secret-one"}}',
+        "/run/docker.pid": "7",
+        "/proc/7/comm": "dockerd\n",
+        "/etc/nvpmodel.conf": Path("nvpmodel/a.conf"),
+        "/etc/nvpmodel/a.conf": "# secret-two\n< POWER_MODEL ID=0 NAME=15W >\n< POWER_MODEL ID=1 NAME=7W >\n",
+        "/var/lib/nvpmodel/status": "pmode:0001",
+        "/run/edgeml-jetson-power": "format=1 in_force=0 pending=1\n",
+    }
+    text = shared(write_tree(tmp_path / "board", {**ORIN, **files}))
+    facts = replay(text, tmp_path / "replayed")
+    assert (facts, "secret" in text) == (json.loads(text)["facts"], False)
+    assert (facts["docker"]["is_running"], facts["docker"]["default_runtime"]) == (True, "nvidia")
+    assert facts["power"] == {"mode": "15W", "pending_mode": "7W", "modes": ["15W", "7W"]}

@@ -113,14 +113,14 @@ def test_sound_addresses_and_paths_are_taken(place, address):
 def test_a_path_that_exists_is_taken_whatever_it_looks_like(tmp_path):
     write_tree(tmp_path, {f"wheels@2/{WHEEL}": ""})
     settings = read_settings({"jetson_pytorch_wheels": {"torch": {"path": f"wheels@2/{WHEEL}"}}}, [str(tmp_path)])
-    assert settings.wheels[0].torch.file.path == str(tmp_path / "wheels@2" / WHEEL)
+    assert settings.wheels.entries[0].torch.file.path == str(tmp_path / "wheels@2" / WHEEL)
 
 
 def file_of(kind, given):
     found = read(*FILES[kind](given))
     return {
-        "wheel": lambda: found.wheels[0].torch.file,
-        "library": lambda: found.wheels[0].libraries[0],
+        "wheel": lambda: found.wheels.entries[0].torch.file,
+        "library": lambda: found.wheels.entries[0].libraries[0],
         "extension": lambda: found.extensions[0].source,
         "source": lambda: found.source_places["torchvision", "0.18.0"],
         "interpreter": lambda: found,

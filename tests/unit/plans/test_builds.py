@@ -16,8 +16,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._builder.tools impor
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.in_use import programs_using
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.venv import Environment
 from ansible_collections.edgeml.jetson.plugins.module_utils._formats.archives import unpack_tree
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._builds.torchvision import tag_for
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import shipped_entries, torchvision_tag_for
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.election import announcements, elect
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._plan.text import told
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
@@ -95,7 +94,7 @@ def test_a_loaded_extension_is_found_by_its_library_whatever_that_is_called(tmp_
 
 def test_every_torch_of_the_map_has_a_torchvision_source():
     assert [entry.torch.version for entry in shipped_entries() if not entry.torchvision_tag] == []
-    assert [tag_for(version) for version in ("2.1.2", "2.1.7", "2.5.0a0+x", "9.0")] == [
+    assert [torchvision_tag_for(version) for version in ("2.1.2", "2.1.7", "2.5.0a0+x", "9.0")] == [
         "v0.16.2",
         "v0.16.0",
         "v0.20.0",

@@ -72,7 +72,9 @@ def test_the_users_cuda_torch_that_lacks_a_library_here_is_not_replaced():
     lacking = {"imports": False, "result": "failed", "reason": "libcudss.so.0: cannot open shared object file"}
     assert "not replaced" in plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": True}).refusal
     cpu_only = plan_for({"torch": "foreign"}, {**lacking, "built_with_cuda": False})
-    assert "torch 9 is replaced, because the pair is no working CUDA build." in told(cpu_only).notes
+    assert (
+        "torch 9 is replaced, because torch and torchvision must both be working CUDA builds." in told(cpu_only).notes
+    )
     assert list(plan_for({"torch": "swapped"}, {**lacking, "built_with_cuda": True}).plan.pytorch.install) == BOTH
 
 

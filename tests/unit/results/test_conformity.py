@@ -5,7 +5,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._verdict.conformity 
 
 from tests.support.examinations import record
 
-WHEEL = {"is_there": True, "is_as_left": True, "was_swapped": False, "version": "1"}
+WHEEL = {"is_there": True, "is_as_left": True, "was_swapped": False, "is_built": True, "version": "1"}
 HELD = {"path": "/v", "requirements": [], "addresses": {}, "different": {}, "missing_guards": [], "login": None}
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -20,5 +21,9 @@ def test_runs_at_once_all_write_and_leave_the_three_files_of_one(tmp_path):
         with ThreadPoolExecutor(RUNS) as pool:
             lines = list(pool.map(run, range(RUNS)))
         assert [line for line in lines if not line.startswith("The report is")] == []
-        boards = {path.name: set(re.findall(r"rover-\d", path.read_text())) for path in tmp_path.iterdir()}
-        assert boards == dict.fromkeys(["report.json", "report.xml", "report.html"], boards["report.json"])
+        texts = {path.suffix: path.read_text() for path in tmp_path.iterdir()}
+        report, page = json.loads(texts.pop(".json")), texts.pop(".html").partition("that this run left alone")[0]
+        assert [set(re.findall(r"rover-\d", text)) for text in (page, *texts.values())] == [
+            {report["boards"][0]["name"]}
+        ] * 2
+        assert len(report["latest"]) == RUNS

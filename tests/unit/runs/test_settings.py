@@ -13,9 +13,8 @@ from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read impor
         ("jetson_verify_require_gpu", "false", "require_gpu", False),
         ("jetson_cuda_version", "v12.6.68", "cuda_version", "12.6"),
         ("jetson_pytorch_version", "", "version", None),
-        ("jetson_pytorch_packages", "timm", "packages", ["timm"]),
-        ("jetson_pytorch_packages", "a[x,y], b >=1, <2", "packages", ["a[x,y]", "b<2,>=1"]),
-        ("jetson_pytorch_packages", "['a', 'b']", "packages", ["a", "b"]),
+        ("jetson_pytorch_restart", "robot, arm.socket robot.service", "restart", ["robot.service", "arm.socket"]),
+        ("jetson_verify_command", ["python", "a b.py"], "verify_command", "python 'a b.py'"),
         ("jetson_verify_packages", "cv2, yaml", "verify_packages", ["cv2", "yaml"]),
         ("jetson_apt_lock_timeout", "30", "apt_lock_timeout", 30),
         ("jetson_apt_lock_timeout", 0, "apt_lock_timeout", 0),
@@ -41,9 +40,11 @@ def test_ordinary_spellings(name, value, field, meaning):
         ("jetson_pytorch_venv", "/", "absolute"),
         ("jetson_data_dir", "/a:b", "no colon"),
         ("jetson_user", "a\nb", "one line"),
-        ("jetson_pytorch_packages", ["-r x.txt"], "not a requirement"),
+        ("jetson_pytorch_packages", ["-r x.txt"], "there is no file"),
         ("jetson_pytorch_packages", ["a"] * 501, "limit is 500"),
-        ("jetson_pytorch_packages", ["torch", "torchvision==0.9"], "torchvision==0.9. Choose the pair"),
+        ("jetson_pytorch_no_deps", "git+https://host/lib", "has no name"),
+        ("jetson_pytorch_restart", "robot; reboot", "one unit"),
+        ("jetson_verify_command", True, "must be text"),
         ("jetson_nvme_erase", True, "serial number"),
         ("jetson_nvme_mount", "~/ssd", "Spell the folder out"),
         ("jetson_swap_size", 8, "no unit"),
@@ -65,4 +66,4 @@ def test_a_relative_wheel_is_found_beside_the_inventory(tmp_path):
     wheel = tmp_path / "torch-2.0-py3-none-any.whl"
     wheel.touch()
     settings = read_settings({"jetson_pytorch_wheels": {"torch": {"path": wheel.name}}}, [str(tmp_path)])
-    assert settings.wheels[0].torch.file.path == str(wheel)
+    assert settings.wheels.entries[0].torch.file.path == str(wheel)

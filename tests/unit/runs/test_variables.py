@@ -27,7 +27,12 @@ def test_the_docs_misspell_no_variable():
     pages = [PROJECT / "README.md", *PROJECT.glob("docs/*.md"), *PROJECT.glob("roles/*/README.md")]
     named = set(re.findall(r"\bjetson_\w+", "".join(page.read_text() for page in pages)))
     # The second is the docs' example of a misspelling.
-    assert misspellings(named - {"jetson_facts", "jetson_torch_version", "jetson_imports"}) == {}
+    assert (
+        misspellings(
+            named - {"jetson_facts", "jetson_clocks", "jetson_release", "jetson_torch_version", "jetson_imports"}
+        )
+        == {}
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,5 +56,5 @@ def test_a_near_miss_gets_the_nearest_name(name, meant):
 
 
 def test_real_names_and_the_host_projects_own_get_no_warning():
-    theirs = ["jetson", "jetsons", "jetson_ip", "jetson_password", "jetson_model", "jetson_power_mode", "java_version"]
+    theirs = ["jetson", "jetsons", "jetson_ip", "jetson_password", "jetson_model", "jetson_location", "java_version"]
     assert misspellings([*OPTIONS, *theirs, "__jetson_user", "swap_size", "jetson_" + "x" * 10**6]) == {}

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.background import in_background
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.background import in_background
 
 
 def test_the_works_error_is_raised_though_nobody_asks_for_its_result():

@@ -1,0 +1,3 @@
+---
+- name: List what site.yml would change
+  ansible.builtin.import_playbook: playbooks/drift.yml

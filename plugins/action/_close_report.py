@@ -1,0 +1,15 @@
+"""Ends a board's part in one of our playbooks, whether it has failed or not. Only a release needs a connection."""
+
+from ..module_utils._explain.board import Board as KnownBoard
+from ..module_utils._verdict.findings import Finding
+from ..plugin_utils._ansible.action import BoardAction
+from ..plugin_utils._report.artifacts import artifact_of
+
+
+class ActionModule(BoardAction):
+    def act(self) -> None:
+        self.release_board()
+        record = self.record
+        failures = [Finding("run", "failed", record.failure).explained(KnownBoard())] if record.failure else []
+        checks = [*record.examined.get("checks", []), *failures]
+        self.hand_to_awx({self.name: artifact_of({**record.examined, "checks": checks, "changes": record.changes})})

@@ -1,0 +1,3 @@
+---
+- name: Log in again, with the new groups
+  ansible.builtin.meta: reset_connection

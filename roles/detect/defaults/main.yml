@@ -1,0 +1,3 @@
+---
+# Written by "make generate".
+jetson_soc: null

@@ -1,0 +1,4 @@
+---
+# Written by "make generate".
+jetson_user: null
+jetson_jtop_enabled: false

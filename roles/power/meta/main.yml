@@ -1,0 +1,8 @@
+---
+# Written by "make generate".
+galaxy_info:
+  author: The edgeml.jetson maintainers
+  license: GPL-3.0-or-later
+  min_ansible_version: '2.16'
+  description: Set the power mode, the clocks, the fan and the desktop
+dependencies: []

@@ -1,0 +1,3 @@
+---
+- name: Remove what the collection added
+  ansible.builtin.import_playbook: playbooks/uninstall.yml
