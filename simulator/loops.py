@@ -177,6 +177,8 @@ class DiskBoard(Board):
     def remove(self):
         self._stop.set()
         try:
+            # A volume's swap file cannot be reached once the container is gone.
+            super().root("find /var/lib -maxdepth 4 -type f -name '*swap*' -exec swapoff {} ';'", check=False)
             super().remove()
         finally:
             self._release_disks()

@@ -17,6 +17,7 @@ from simulator import podman, write_tree
 from simulator.dockers import start_with_docker
 from simulator.loops import DiskBoard
 from simulator.stand_ins.system import add_firmware_tables, add_power_tools
+from tests.support.contents import is_listed
 from tests.support.direct_board import CutOff, DirectBoard, uninstall
 from tests.support.installed import entries_in, offer
 from tests.support.services import add_drive
@@ -140,11 +141,7 @@ def files_of(machine):
 def unexplained(lines, left):
     """The ledger goes only with the last step, and the group tools keep a copy of what they replace."""
     paths = [*left, "/var/lib/edgeml-jetson", "/etc/group-", "/etc/gshadow-"]
-
-    def is_about(word, path):
-        return f"{path}/".startswith(f"{word}/") or word.startswith(f"{path}/")
-
-    return {line for line in lines if not any(is_about(word, path) for word in line.split() for path in paths)}
+    return {line for line in lines if not any(is_listed(word, paths) for word in line.split())}
 
 
 def points_to_kill_at(count, kills):

@@ -19,11 +19,10 @@ def contents(board):
     return set(board.root(_CONTENTS).stdout.splitlines())
 
 
+def is_listed(path, left):
+    """It is something that was listed as left, lies in it, or is a folder above it."""
+    return any(f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/") for each in left)
+
+
 def unlisted(difference, left):
-    """The lines that are about nothing that was listed as left, nor about a folder above such a thing."""
-    paths = {line: line.split(" ")[0] for line in difference}
-    return sorted(
-        line
-        for line, path in paths.items()
-        if not any(f"{path}/".startswith(f"{each}/") or each.startswith(f"{path}/") for each in left)
-    )
+    return sorted(line for line in difference if not is_listed(line.split(" ")[0], left))
