@@ -34,7 +34,8 @@ from ..plugin_utils._store.progress import Progress
 
 _PLAYBOOKS = Path(__file__).resolve().parents[2] / "playbooks"
 _TICK_SECONDS = 0.3
-_RED, _YELLOW = map(constants.config.get_config_value, ("COLOR_ERROR", "COLOR_CHANGED"))
+_RED = constants.config.get_config_value("COLOR_ERROR")
+_YELLOW = constants.config.get_config_value("COLOR_CHANGED")
 
 
 def _usual_unless_brief(name: str) -> Callable[..., None]:

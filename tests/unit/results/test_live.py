@@ -1,9 +1,7 @@
 """The lines that show what is under way."""
 
 import io
-import os
 import re
-import shutil
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.live import LOG_SECONDS, Live
@@ -47,7 +45,8 @@ def test_a_log_gets_plain_lines_for_as_long_as_anything_is_at_work():
 
 @pytest.mark.parametrize(("boards", "columns", "count"), [(3, 200, 3), (3, 80, 3), (300, 80, 22)])
 def test_a_terminal_gets_a_line_per_board_that_fits_it(monkeypatch, boards, columns, count):
-    monkeypatch.setattr(shutil, "get_terminal_size", lambda: os.terminal_size((columns, 24)))
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("LINES", "24")
     screen = io.StringIO()
     live = Live(screen, pytest.fail)
     for number in range(boards):
