@@ -1,5 +1,6 @@
 """Switches the swap that lives in compressed memory off, and on again."""
 
+import contextlib
 import os
 from typing import List
 
@@ -40,6 +41,18 @@ def disable_zram(changes: Changes) -> None:
         )
 
 
+def _reset_former_swap() -> None:
+    """A device keeps its size when its swap is switched off, and then takes none from the service."""
+    page = os.sysconf("SC_PAGE_SIZE")
+    for name in map(os.path.basename, Root().glob("/dev/zram[0-9]*")):
+        with contextlib.suppress(OSError):  # The kernel resets none that is in use.
+            with open(f"/dev/{name}", "rb") as device:
+                was_swap = device.read(page).endswith(b"SWAPSPACE2")
+            if was_swap:
+                with open(f"/sys/block/{name}/reset", "w") as reset:
+                    reset.write("1")
+
+
 def restore_zram(changes: Changes) -> None:
     """Where the ledger does not say, the service was enabled, as JetPack has it."""
     for service in SERVICES:
@@ -52,6 +65,7 @@ def restore_zram(changes: Changes) -> None:
             run_tool("systemctl", "enable", service)
         write_drop_in(service, None, changes)
         if returns and not (changes.check_mode or any(area.is_zram for area in active_swap())):
+            _reset_former_swap()
             reload_units()
             if not Unit(service).try_starting("restart"):
                 changes.warnings.append(f"{service} did not start now, so zram comes back at the next boot.")
