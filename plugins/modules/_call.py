@@ -24,8 +24,9 @@ if TYPE_CHECKING:  # Ansible sends the files that it sees imported. These lead t
     from ..module_utils._builder import start, watch  # noqa: F401
     from ..module_utils._environment import index  # noqa: F401
     from ..module_utils._examination import examination  # noqa: F401
+    from ..module_utils._install import early  # noqa: F401
     from ..module_utils._steps import removal  # noqa: F401
-    from ..module_utils._survey import board, export  # noqa: F401
+    from ..module_utils._survey import board, export, rerun  # noqa: F401
 
 
 def _work(params: Dict[str, Any], changes: Changes) -> Dict[str, Any]:

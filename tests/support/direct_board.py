@@ -64,7 +64,7 @@ class DirectBoard(FakeBoard):
     def _inside(self, remote):
         return self.machine.files / remote.lstrip("/")
 
-    def sender(self):
+    def sender(self, python=None):
         def send(local, remote):
             shutil.copyfile(local, self._inside(remote))
             self.machine.root(f"chown {self.login()} '{remote}'")

@@ -19,7 +19,7 @@ def over_the_wire(kind, value):
 
 
 class FakeBoard:
-    is_the_controller = False
+    is_the_controller = is_whole_site = False
 
     def __init__(self, knowledge=None, name="board", playbook="site", check_mode=False, **variables):
         self.name, self.playbook, self.check_mode, self.knowledge = (
@@ -57,8 +57,14 @@ class FakeBoard:
     def simulating(self):
         return contextlib.nullcontext()
 
-    def sender(self):
+    def sender(self, python=None):
         return lambda local, remote: self.sent.append((local.read_bytes(), remote))
+
+    def streamer(self, python):
+        return None
+
+    def set_facts(self, facts):
+        self.facts = facts
 
     def records(self, of_whole_play=False):
         return {board.name: board.record for board in self.fleet}

@@ -2,16 +2,27 @@
 
 import json
 import os
+import pkgutil
 import re
 import tempfile
-from typing import Dict, Optional, Sequence
+from typing import Dict, Mapping, Optional, Sequence
 
 from .._base.errors import Refusal, last_lines
+from .._formats import unpacking
 from .._process import probes
 from .._process.account import Account
 from .._process.child import Finished, run_command, run_probe
+from . import pip_hooks
 from .guard import as_one_word
+from .pip_hooks import Hooks
 from .venv import Environment
+
+# Read now: Ansible's archive of this code is out of reach while acting as the user.
+_HOOKED_PIP = {
+    "__main__.py": b"from edgeml_jetson._environment.pip_hooks import main\nmain()\n",
+    "edgeml_jetson/_environment/pip_hooks.py": pkgutil.get_data(pip_hooks.__name__, "pip_hooks.py") or b"",
+    "edgeml_jetson/_formats/unpacking.py": pkgutil.get_data(unpacking.__name__, "unpacking.py") or b"",
+}
 
 
 def without_address(requirement: str) -> str:
@@ -28,6 +39,13 @@ def take_secrets(path: Optional[str]) -> Dict[str, str]:
         return dict(json.load(file))
 
 
+def _write_hooked_pip(folder: str, hooks: Hooks, wheel: str) -> None:
+    for name, content in {**_HOOKED_PIP, "hooks.json": json.dumps([hooks, wheel]).encode()}.items():
+        os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
+        with open(os.path.join(folder, name), "wb") as file:
+            file.write(content)
+
+
 class Pip:
     def __init__(self, environment: Environment, account: Account, scratch: str, python: Optional[str] = None) -> None:
         self.python = python or environment.python
@@ -36,10 +54,19 @@ class Pip:
         self.scratch = scratch
 
     def run(
-        self, arguments: Sequence[str], constraints: Sequence[str], online: bool = False, wheel: str = "", **more: str
+        self,
+        arguments: Sequence[str],
+        constraints: Sequence[str],
+        online: bool = False,
+        wheel: str = "",
+        hooks: Optional[Hooks] = None,
+        **more: str,
     ) -> Finished:
         program = [os.path.join(wheel, "pip")] if wheel else ["-m", "pip"]
         with self.account.acting(), tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            if hooks:
+                program = [os.path.join(folder, "hooked", "pip")]
+                _write_hooked_pip(program[0], hooks, wheel)
             with open(f"{folder}/constraints.txt", "w", encoding="utf-8") as file:
                 file.write("\n".join(constraints))
             # These replace the guard's settings, which are for the torch that is there now.
@@ -49,9 +76,10 @@ class Pip:
             argv = [self.python, *program, "--disable-pip-version-check", "--no-cache-dir", *arguments]
             return run_command(argv, self.account, PIP_USER="0", PIP_NO_INPUT="1", PYTHONPATH="", **variables, **more)
 
-    def install(self, arguments: Sequence[str], wheel: str = "") -> None:
+    def install(self, arguments: Sequence[str], wheel: str = "", unpacked: Optional[Mapping[str, str]] = None) -> None:
         """Just these, since the controller has worked out what they need."""
-        finished = self.run(["install", "--force-reinstall", "--no-deps", *arguments], (), wheel=wheel)
+        hooks = Hooks({os.path.realpath(path): folder for path, folder in unpacked.items()}) if unpacked else None
+        finished = self.run(["install", "--force-reinstall", "--no-deps", *arguments], (), wheel=wheel, hooks=hooks)
         if finished.status:
             raise Refusal(
                 f"pip could not install into {self.environment.path}:\n{last_lines(finished.output)}\n"

@@ -115,7 +115,7 @@ def prepare(changes: Changes, plan: Plan) -> Prepared:
         with account.acting():
             environment.clear_debris(needed)
     return Prepared(
-        _lack(target, Need(files, staging.inbox, staging.open(Account(plan.login), account)), lacks_dependencies)
+        _lack(target, Need(files, staging.inbox, staging.open(Account(plan.login), account, files)), lacks_dependencies)
     )
 
 
@@ -139,7 +139,7 @@ def _unpin_torch(target: Target, name: str) -> None:
     write_atomically(path, re.sub(pin, "Requires-Dist: torch", read_text(path) or "", flags=re.MULTILINE))
 
 
-def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
+def _install_wheel(target: Target, pip: Pip, name: str, path: str, unpacked: Mapping[str, str]) -> None:
     environment, record = target.environment, target.plan.pytorch.install[name].record()
     before = copy.deepcopy(environment.state)
     environment.state["packages"][name] = record
@@ -147,7 +147,7 @@ def _install_wheel(target: Target, pip: Pip, name: str, path: str) -> None:
         environment.state["recipe"] = target.plan.pytorch.runtime.record()
     _mark_installing(target)
     try:
-        pip.install([path])
+        pip.install([path], unpacked=unpacked)
         with target.account.acting():
             if name != "torch":
                 _unpin_torch(target, name)
@@ -191,12 +191,13 @@ def foresee(changes: Changes, plan: Plan, dependencies: List[FileRef], coming: D
     pause.end()
 
 
-def _install_dependencies(target: Target, pip: Pip, paths: List[str]) -> None:
+def _install_dependencies(target: Target, pip: Pip, paths: List[str], unpacked: Mapping[str, str]) -> None:
     """By name where that is enough, so that "pip freeze" does not list files that are about to be deleted."""
     addressed = {requirement_name(line) for line in target.plan.requirements if address_of(line)}
     identities = {path: wheel_identity(os.path.basename(path)) for path in paths}
     folders = [f"--find-links={folder}" for folder in sorted({os.path.dirname(path) for path in paths})]
-    pip.install([*folders, *(path if each[0] in addressed else "==".join(each) for path, each in identities.items())])
+    wanted = [path if each[0] in addressed else "==".join(each) for path, each in identities.items()]
+    pip.install([*folders, *wanted], unpacked=unpacked)
 
 
 def _checked(staging: Staging, files: List[FileRef]) -> Mapping[str, FileRef]:
@@ -213,7 +214,8 @@ def install(changes: Changes, plan: Plan, dependencies: List[FileRef], way_back:
     libraries = _checked(staging, target.pending_libraries())
     if not plan.options.replace_in_use:  # Again, since a build may have taken hours.
         refuse_in_use(list(pending), programs_using(environment, plan.application.units))
-    refuse_without_room([*wheels, *others], environment.path)
+    unpacked = staging.unpacked({**wheels, **others})
+    refuse_without_room([*wheels, *others], environment.path, unpacked)
 
     with target.account.acting():
         had = [name for name, found in environment.distributions().items() if not is_stand_in(found)]
@@ -239,10 +241,10 @@ def install(changes: Changes, plan: Plan, dependencies: List[FileRef], way_back:
             k: each for k, each in environment.state["packages"].items() if k not in leaving
         }
     for name, path in zip(pending, wheels):
-        _install_wheel(target, pip, name, path)
+        _install_wheel(target, pip, name, path, unpacked)
     Settings(target, changes).write_inside(is_installing=True)
     if others:
-        _install_dependencies(target, pip, list(others))
+        _install_dependencies(target, pip, list(others), unpacked)
     with target.account.acting():
         relax_needs(target)
     os.sync()  # The record must not reach the card before the files that it vouches for.

@@ -15,6 +15,7 @@ from .._base.hashes import file_sha256
 from .._base.network_faults import network_advice
 from .._base.versions import released
 from .._environment.pip import Pip, take_secrets, without_address
+from .._environment.pip_hooks import Hooks
 from .._formats.distributions import is_unnamed, requirement_name, wheel_identity
 from .._model.places import FileRef
 from .._process.child import Finished
@@ -26,18 +27,29 @@ _EMPTY = "+jetson"  # No index has such a version, so pip can take nothing but t
 _OFTEN_NEEDED = ("cublas", "cuda-nvrtc", "cuda-runtime", "cudnn", "cufft", "curand", "cusolver", "cusparse")
 
 
+class StoredWheel(NamedTuple):
+    """One that the store has, so that pip need only be told what it requires."""
+
+    file: FileRef
+    metadata: List[str]
+    marks: List[str]
+
+
 class Resolving(NamedTuple):
     asked: Dict[str, List[str]]  # The requirements and the constraints.
     locked: List[str]
     secrets_file: Optional[str]
     timeout: int
     retries: int
+    stored: List[StoredWheel]
+    unpacks: bool
 
 
 class Resolved(NamedTuple):
     folder: str
     files: List[FileRef]
-    sizes: Dict[str, int]  # By name.
+    sizes: Dict[str, int]  # By name, of those that are in the folder. The store has the others.
+    marks: Dict[str, str]  # The hashes of files for which the index gave none.
 
 
 def _empty_wheel(folder: str, name: str, version: str, metadata: Sequence[str] = ()) -> str:
@@ -87,7 +99,21 @@ class Resolver:
         self._application, self._into = target.plan.application, staging.resolved
         self._secrets = take_secrets(order.secrets_file)
         self._sent = {str(file.sha256): staging.checked(file) for file in self._application.files}
-        self._links = self._new_folder()
+        self._links, self._downloads = self._new_folder(), staging.kept
+        self._stands_for: Dict[str, FileRef] = {}  # By the hash of an empty wheel.
+        self._hooks = Hooks(downloads=staging.kept, unpacks=order.unpacks, stored=self._empty_stored_wheels())
+
+    def _empty_stored_wheels(self) -> Dict[str, List[str]]:
+        folder, by_mark = self._new_folder(), {}
+        with self._target.account.acting():
+            for file, metadata, marks in self._order.stored:
+                name, version = wheel_identity(file.filename)
+                about = f"Summary: Stands for {file.sha256}"
+                path = os.path.join(folder, str(file.sha256))
+                os.rename(_empty_wheel(folder, name, version, [about, *metadata]), path)
+                self._stands_for[file_sha256(path)] = file
+                by_mark.update({mark: [str(file.sha256), path] for mark in marks})
+        return by_mark
 
     def _new_folder(self) -> str:
         with self._target.account.acting():
@@ -121,7 +147,8 @@ class Resolver:
             listing,
         ]
         return with_retries(
-            lambda: self._pip.run(arguments, constraints, True, self._pip_wheel, **variables), self._order.retries
+            lambda: self._pip.run(arguments, constraints, True, self._pip_wheel, self._hooks, **variables),
+            self._order.retries,
         )
 
     def _lines(self, requirements: Sequence[str], with_hashes: bool = False) -> List[str]:
@@ -217,6 +244,19 @@ class Resolver:
                     os.unlink(path)
             for path in (path for name, path in single.items() if name not in planned):
                 shutil.move(path, self._into)
-            paths = {name: os.path.join(self._into, name) for name in sorted(os.listdir(self._into))}
-            files = [FileRef(name, file_sha256(path)) for name, path in paths.items()]
-            return Resolved(self._into, files, {name: os.path.getsize(path) for name, path in paths.items()})
+            return self._result()
+
+    def _result(self) -> Resolved:
+        files, sizes = [], {}
+        for name in sorted(os.listdir(self._into)):
+            path = os.path.join(self._into, name)
+            sha256 = file_sha256(path)
+            if sha256 in self._stands_for:
+                files.append(FileRef(name, self._stands_for[sha256].sha256))
+                os.unlink(path)
+            else:
+                files.append(FileRef(name, sha256))
+                sizes[name] = os.path.getsize(path)
+        downloaded, hashes = (name.partition(".") for name in os.listdir(self._downloads)), {f.sha256 for f in files}
+        marks = {mark: sha256 for mark, _, sha256 in downloaded if sha256 in hashes and mark != sha256}
+        return Resolved(self._into, files, sizes, marks)

@@ -8,7 +8,7 @@ import shutil
 import stat
 import tempfile
 import zipfile
-from typing import Dict, Iterator, Sequence
+from typing import Dict, Iterator, Mapping, Sequence
 
 from .._base.errors import Refusal
 from .._base.guarded_paths import (
@@ -22,12 +22,14 @@ from .._base.guarded_paths import (
     roots_folder_in_the_way,
 )
 from .._base.hashes import file_sha256
+from .._formats.unpacking import SUFFIX
 from .._formats.wheel_size import installed_bytes, megabytes
 from .._model.places import FileRef
 from .._process.account import Account
-from .filesystems import room_at
+from .filesystems import bytes_under, room_at
 
-PARTS = _INBOX, _CHECKED, _SCRATCH = "inbox", "checked", "scratch"
+PARTS = _INBOX, _CHECKED, _SCRATCH, _KEPT = "inbox", "checked", "scratch", "kept"
+EARLY = ".early"  # Ends the name of a file that was sent while it was being downloaded, and may be any part of it.
 
 
 def refuse_stray_folder(path: str, folder: Folder) -> None:
@@ -53,6 +55,24 @@ def _take_in(arrived: str, folder: Folder) -> None:
             remove_entry(folder, f"{_CHECKED}/{os.path.basename(arrived)}")
 
 
+def _take_in_unpacked(folder: Folder) -> None:
+    """Root only moves these. It is the user's pip that opens them."""
+    for arrived in glob.glob(folder.entry(f"{_INBOX}/*/*{SUFFIX}")):
+        with contextlib.suppress(OSError):
+            os.rename(arrived, folder.entry(f"{_KEPT}/{os.path.basename(arrived)}"))
+
+
+def _name_early_files(folder: Folder, staged: Dict[str, str], wanted: Sequence[FileRef]) -> None:
+    names = {file.sha256: file.filename for file in wanted}
+    for early in [name for name in staged if name.endswith(EARLY)]:
+        sha256 = staged.pop(early)
+        if sha256 in names:
+            os.rename(folder.entry(f"{_CHECKED}/{early}"), folder.entry(f"{_CHECKED}/{names[sha256]}"))
+            staged[names[sha256]] = sha256
+        else:
+            remove_entry(folder, f"{_CHECKED}/{early}")
+
+
 def _damaged(name: str) -> Refusal:
     return Refusal(f"{name} was damaged on its way to the board. Run again to send it anew.")
 
@@ -66,6 +86,7 @@ class Staging:
         self.inbox = os.path.join(folder, _INBOX, secrets.token_hex(8))
         self.scratch = os.path.join(folder, _SCRATCH)  # The environment's user writes here.
         self.resolved = os.path.join(self.scratch, "resolved")
+        self.kept = os.path.join(folder, _KEPT)  # The user's too, but it outlasts a run that was cut off.
 
     def _refuse_if_taken(self, folder: Folder) -> None:
         if not is_roots_alone(os.stat(folder.held)):
@@ -82,13 +103,18 @@ class Staging:
             return all(map(is_roots_alone, [os.stat(folder.held), *map(os.lstat, parts)]))
         return True
 
-    def open(self, login: Account, user: Account) -> Dict[str, str]:
+    def open(self, login: Account, user: Account, wanted: Sequence[FileRef] = ()) -> Dict[str, str]:
         """Returns the hashes of the files that a run which was cut off has already sent."""
         if not self._can_be_resumed():
             self.close()
         with holding_folder(self.folder, create=True) as folder:
             self._refuse_if_taken(folder)
             os.makedirs(folder.entry(_CHECKED), exist_ok=True)
+            kept = folder.entry(_KEPT)
+            if not os.path.lexists(kept) or os.lstat(kept).st_uid != user.uid:
+                remove_entry(folder, _KEPT)
+                _make(kept, 0o755, user)
+            _take_in_unpacked(folder)
             for path in glob.glob(folder.entry(f"{_INBOX}/*/*")):
                 _take_in(path, folder)
             for name in (_INBOX, _SCRATCH):
@@ -96,7 +122,17 @@ class Staging:
             os.mkdir(folder.entry(_INBOX), 0o711)
             _make(folder.entry(os.path.relpath(self.inbox, self.folder)), 0o700, login)
             _make(folder.entry(_SCRATCH), 0o755, user)
-            return {entry.name: file_sha256(entry.path) for entry in os.scandir(folder.entry(_CHECKED))}
+            staged = {entry.name: file_sha256(entry.path) for entry in os.scandir(folder.entry(_CHECKED))}
+            _name_early_files(folder, staged, wanted)
+            return staged
+
+    def unpacked(self, wheels: Mapping[str, FileRef]) -> Dict[str, str]:
+        """By the paths of checked wheels, the folders with what was unpacked as they arrived."""
+        with holding_folder(self.folder) as folder:
+            self._refuse_if_taken(folder)
+            _take_in_unpacked(folder)
+        folders = {path: os.path.join(self.kept, f"{file.sha256}{SUFFIX}") for path, file in wheels.items()}
+        return {path: folder for path, folder in folders.items() if os.path.isdir(folder)}
 
     def checked(self, file: FileRef) -> str:
         """The path of a file that was resolved here or sent here, once its hash is right. Only the user may use it."""
@@ -131,13 +167,14 @@ class Staging:
         remove_if_empty(self.folder)
 
 
-def refuse_without_room(wheels: Sequence[str], folder: str) -> None:
+def refuse_without_room(wheels: Sequence[str], folder: str, unpacked: Mapping[str, str]) -> None:
     """The exact count, now that the dependencies are known, before anything installed is replaced."""
     needed = 0
     for path in wheels:
         with holding_file(path) as held, zipfile.ZipFile(held) as wheel:
             needed += installed_bytes(wheel)
     room = room_at(folder)
+    needed -= sum(bytes_under(each) for each in unpacked.values() if os.lstat(each).st_dev == room.device)
     if needed > room.free:
         raise Refusal(
             f"Too little space on {room.mount}: the packages need {megabytes(needed)} and {megabytes(room.free)} "

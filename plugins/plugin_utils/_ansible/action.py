@@ -1,12 +1,12 @@
 """What the action plugins share. It is the Board that the drivers are given."""
 
+import contextlib
 import copy
 import pickle
 import posixpath
 import re
 import tempfile
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from ...module_utils._base.addresses import without_secrets
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.names import printable
 from ...module_utils._explain.board import Board as KnownBoard
+from ...module_utils._formats.unpacking import LARGE_BYTES
 from ...module_utils._model.places import Room
 from ...module_utils._verdict.findings import Finding
 from .._catalog import private_python, values
@@ -36,7 +37,7 @@ from .._settings.variables import DEFAULTS, Settings
 from .._store.folder_lock import alone_in
 from .._store.progress import watching
 from .._store.store import digest_of
-from . import board_python, carrier, gauges
+from . import board_python, carrier, gauges, ssh_stream
 from .board_python import BoardPython
 from .calls import CallingAction, run_folder
 
@@ -146,22 +147,40 @@ class BoardAction(CallingAction):
     def is_the_controller(self) -> bool:
         return self._connection.transport == "local"
 
+    @property
+    def is_whole_site(self) -> bool:
+        run, skipped = (list(self.variables.get(f"ansible_{name}_tags", [])) for name in ("run", "skip"))
+        return self.playbook == "site" and not self.check_mode and run == ["all"] and not skipped
+
     def records(self, of_whole_play: bool = False) -> Mapping[str, Record]:
         names = plain(self.variables["ansible_play_hosts_all" if of_whole_play else "ansible_play_batch"])
         return {name: record.load(run_folder(), name) for name in names}
 
-    def sender(self) -> Callable[[Path, str], None]:
+    def sender(self, python: str | None = None) -> Callable[[Path, str], None]:
         # The connection keeps the state of a call on itself, and a file may be under way while a module runs.
         connection = copy.copy(self._connection)
 
         def send(local: Path, remote: str) -> None:
             measure = partial(gauges.size_of_file, copy.copy(connection), remote)
             with watching(f"Sending {posixpath.basename(remote)}", measure, local.stat().st_size, self.say):
-                carrier.put(connection, local, remote)
+                is_worth_it = remote.endswith(".whl") and local.stat().st_size >= LARGE_BYTES
+                carrier.put(connection, local, remote, python if is_worth_it else None)
 
         return send
 
-    def filling(self, name: str, room: Room, total: int | None) -> AbstractContextManager[None]:
+    def streamer(self, python: str | None) -> Callable[[Iterable[bytes], str], None] | None:
+        connection = copy.copy(self._connection)
+
+        def stream(chunks: Iterable[bytes], remote: str) -> None:
+            with contextlib.suppress(AnsibleError, Refusal, OSError):
+                ssh_stream.stream(connection, chunks, remote, python)
+
+        return stream if connection.transport == "ssh" else None
+
+    def set_facts(self, facts: Mapping[str, Any]) -> None:
+        self._add_facts({"ansible_facts": facts})
+
+    def filling(self, name: str, room: Room, total: int | None) -> contextlib.AbstractContextManager[None]:
         measure = partial(gauges.used_on, copy.copy(self._connection), room.mount)
         return watching(name, measure, total, self.say, is_relative=True)
 

@@ -21,6 +21,7 @@ from ...module_utils._model.calls import worded
 from ...module_utils._model.wire import from_data
 from ...module_utils._process.turn import REQUEST_VARIABLE, TurnRequest
 from ...module_utils._survey.board import survey
+from ...module_utils._survey.rerun import revisit
 from .._catalog.values import plain
 from .._report.mail import live_lines, reports_of
 from .._run.board import P, R
@@ -159,7 +160,7 @@ class CallingAction(ActionBase):
             return self._call(self.turns.look if called is examine else self.turns.preview, function, values, named)
         if self.turns.writer.holds:  # A run that has the board renews its hold even as it looks.
             return self._call(self.turns.change, function, values, named)
-        return self._call(partial(self.turns.look, plans=called is survey), function, values, named)
+        return self._call(partial(self.turns.look, plans=called in (survey, revisit)), function, values, named)
 
     def change(self, function: Callable[Concatenate[Changes, P], R], *values: P.args, **named: P.kwargs) -> R:
         return self._call(self.turns.preview if self._is_dry else self.turns.change, function, values, named)

@@ -6,9 +6,9 @@ from typing import Any
 from . import ssh_stream
 
 
-def put(connection: Any, local: Path, remote: str) -> None:
+def put(connection: Any, local: Path, remote: str, python: str | None = None) -> None:
     if connection.transport == "ssh":
-        ssh_stream.put(connection, local, remote)
+        ssh_stream.put(connection, local, remote, python)
     else:
         connection.put_file(str(local), remote)
 

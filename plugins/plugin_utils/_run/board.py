@@ -1,6 +1,6 @@
 """All that the drivers know of Ansible."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -42,6 +42,10 @@ class Board(Protocol):
     def is_the_controller(self) -> bool: ...
 
     @property
+    def is_whole_site(self) -> bool:
+        """This is site.yml for real, with no tag chosen or skipped."""
+
+    @property
     def has_changed(self) -> bool:
         """In this task."""
 
@@ -60,8 +64,14 @@ class Board(Protocol):
     def simulating(self) -> AbstractContextManager[None]:
         """Within it, calls are made in check mode, and what they would change is no change of this task's."""
 
-    def sender(self) -> Callable[[Path, str], None]:
-        """A function that puts a file on the board. Another thread may use it."""
+    def sender(self, python: str | None = None) -> Callable[[Path, str], None]:
+        """A function that puts a file on the board. Another thread may use it. That Python unpacks a wheel."""
+
+    def streamer(self, python: str | None) -> Callable[[Iterable[bytes], str], None] | None:
+        """As sender, for a file that is not whole yet. It fails silently. None where the connection cannot do it."""
+
+    def set_facts(self, facts: Mapping[str, Any]) -> None:
+        """Those of an answer that an earlier task has fetched."""
 
     def fetch(self, remote: str, local: Path, size: int | None = None) -> None: ...
 

@@ -71,12 +71,11 @@ def _wishes(board: Board) -> Wishes:
     )
 
 
-def examine(
-    board: Board, user: str | None, python: str | None = None, service: str | None = None, wishes: Wishes | None = None
-) -> tuple[Facts, Examination | None]:
-    """The board's facts, and what the checks found unless they could not start."""
+def _scope(
+    board: Board, user: str | None, python: str | None, service: str | None, wishes: Wishes | None
+) -> examination.Scope:
     settings, planning = board.settings, board.record.planning
-    scope = examination.Scope(
+    return examination.Scope(
         user=user,
         python=python,
         service=service,
@@ -94,15 +93,43 @@ def examine(
         system=wishes.system if wishes else None,
         soc=settings.soc,
     )
+
+
+def scope_ahead(board: Board) -> examination.Scope | None:
+    """What verify will ask for, unless that depends on the board's facts."""
+    settings = board.settings
+    if settings.docker and settings.docker_images:
+        return None
+    return _scope(
+        board, settings.user or board.login(), settings.verify_python, settings.verify_service, _wishes(board)
+    )
+
+
+def _visit(board: Board, scope: examination.Scope) -> tuple[examination.Visit, tuple[float, float]]:
+    """With the controller's clock around it. One that came with the survey serves once, if it had the same scope."""
+    planning = board.record.planning
+    if planning and planning.is_settled and (foreseen := planning.foreseen):
+        planning.foreseen, same = None, scope._replace(user=scope.user or board.login(), facts=None)
+        if foreseen.found.visit and (foreseen.plan, foreseen.scope) == (planning.plan, same):
+            board.set_facts(foreseen.found.visit["ansible_facts"])
+            return foreseen.found.visit, foreseen.clock
     before = time.time()
-    answer = board.look(examination.examine, scope)
+    return board.look(examination.examine, scope), (before, time.time())
+
+
+def examine(
+    board: Board, user: str | None, python: str | None = None, service: str | None = None, wishes: Wishes | None = None
+) -> tuple[Facts, Examination | None]:
+    """The board's facts, and what the checks found unless they could not start."""
+    settings = board.settings
+    answer, clock = _visit(board, _scope(board, user, python, service, wishes))
     facts = answer["ansible_facts"]["jetson"]
     if "found" not in answer:
         return facts, None
     imports = answer["ansible_facts"]["jetson_imports"]
     require_gpu = settings.require_gpu and not (facts["is_image"] and settings.soc)
     board.record.environments = answer["environments"]
-    return facts, Examination(facts, imports, answer["found"], (before, time.time()), require_gpu, wishes)
+    return facts, Examination(facts, imports, answer["found"], clock, require_gpu, wishes)
 
 
 def _verify(board: Board, entry: dict[str, Any]) -> dict[str, str | None]:

@@ -26,6 +26,7 @@ class Fetcher:
         self.board, self.store, self.facts = board, store, knowledge.facts
         self.planned = make_plan(board.settings, knowledge)
         self.files: list[File] = []
+        self.under_way: File | None = None
         self.notes: list[str] = []
         self.unopened: list[str] = []  # What check mode did not download.
         self._passed_over: str | None = None  # Why the prebuilt torchvision is not used.
@@ -51,6 +52,7 @@ class Fetcher:
         return inspector(file, self.chosen.entry, kind, self.store)
 
     def _open(self, file: File, inspect: Inspect) -> str:
+        self.under_way = file
         contents = self.store.obtain(file, self.chosen.sha256_of(file), inspect, self.board.say)
         self._learn(self.chosen.knowledge.with_files({file.origin: {**contents}}))
         return contents["sha256"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._model.places import FileRef, Need
+from ...module_utils._model.plan import Plan
 from .._store.store import Store
 from .board import Board
 
@@ -19,9 +20,16 @@ def bring_back(board: Board, remote: str, local: Path, size: int) -> None:
     board.fetch(remote, local, size)
 
 
+def unpacks_ahead(board: Board, plan: Plan) -> bool:
+    """Only where the files can then be moved: they must be the environment's user's, and on its filesystem."""
+    room = board.record.current.knowledge.survey.room
+    return board.playbook != "bundle" and plan.login == plan.user and room["staging"].device == room["storage"].device
+
+
 class Carrier:
-    def __init__(self, board: Board, store: Store) -> None:
-        self.store, self._put = store, board.sender()
+    def __init__(self, board: Board, store: Store, python: str | None = None) -> None:
+        """With one of the board's Pythons, a wheel is unpacked as it arrives."""
+        self.store, self._put = store, board.sender(python)
 
     def send(self, need: Need, files: Sequence[FileRef] | None = None) -> None:
         """By default, those that the board has asked for."""

@@ -29,9 +29,10 @@ from .._store.gpu_parts import check_gpu_part, gpu_of
 from .._store.progress import Progress
 from .._store.records import Files
 from .._store.store import Store
+from .._store.stored_wheels import note_marks, stored_wheels
 from .board import Board
 from .dependencies import known_set
-from .files import Carrier, bring_back
+from .files import Carrier, bring_back, unpacks_ahead
 from .upgrade import Upgrade
 
 
@@ -55,7 +56,8 @@ def _touches_torch(lack: Lack, dependencies: Sequence[FileRef]) -> bool:
 class Installer:
     def __init__(self, board: Board, store: Store, plan: Plan, facts: Facts) -> None:
         self.board, self.store, self.plan, self.facts = board, store, plan, facts
-        self.send = Carrier(board, store).send
+        self._unpacks = unpacks_ahead(board, plan)
+        self.send = Carrier(board, store, plan.place.python.base_executable if self._unpacks else None).send
 
     def resolve(self, run_pip: Callable[[Resolving], Resolved], kind: Sequence[Any], folder: Path) -> Files:
         """Has the board download the wheels, and brings them into the folder."""
@@ -67,11 +69,17 @@ class Installer:
         }
         locked = ["==".join(wheel_identity(file["filename"])) for file in self.store.locked_set(kind) or []]
         secrets_file = board.hand_over("addresses", json.dumps(secrets)) if secrets else None
-        resolved = run_pip(Resolving(kind[-1], locked, secrets_file, network.timeout, network.retries))
+        stored = stored_wheels(self.store, kind)
+        resolved = run_pip(
+            Resolving(kind[-1], locked, secrets_file, network.timeout, network.retries, stored, self._unpacks)
+        )
+        held = {wheel.file.sha256 for wheel in stored}
         for name, sha256, _ in resolved.files:
             if not re.fullmatch(r"\w[\w.+!-]*\.whl [0-9a-f]{64}", f"{name} {sha256}"):
                 raise Refusal(f"pip left {name!r}, which is not a wheel.")
-            bring_back(board, posixpath.join(resolved.folder, name), folder / str(sha256), resolved.sizes[name])
+            if sha256 not in held:
+                bring_back(board, posixpath.join(resolved.folder, name), folder / str(sha256), resolved.sizes[name])
+        note_marks(self.store, resolved.marks)
         return [{"filename": file.filename, "sha256": str(file.sha256)} for file in resolved.files]
 
     def _room(self, place: str) -> Room:
@@ -98,7 +106,9 @@ class Installer:
             self.send(need, plan.application.files)
             with self.board.filling("Downloading the Python dependencies", self._room("staging"), None):
                 resolved = self.board.change(converge.resolve, plan, order)
-            need.staged.update({file.filename: str(file.sha256) for file in resolved.files})
+            need.staged.update(
+                {file.filename: str(file.sha256) for file in resolved.files if file.filename in resolved.sizes}
+            )
             return resolved
 
         kind = self._kind(lack)
@@ -179,7 +189,7 @@ class Installer:
 
 def install_pytorch(board: Board) -> str | None:
     """The driver of the step pytorch."""
-    planning = board.record.current
+    planning, board.record.early = board.record.current, None  # What was sent early is now this install's to keep.
     if planning.refusal:
         raise Refusal(planning.refusal)
     if board.check_mode and planning.knowledge.survey.venv.is_unsettled:

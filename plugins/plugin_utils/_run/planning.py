@@ -19,7 +19,8 @@ from .._plan.text import Told, board_cells, package_lines, told
 from .board import Board
 from .fetching import Fetcher
 from .learning import plan_with_builds, with_hashes
-from .record import Planning
+from .record import Foreseen, Planning
+from .rerun import survey_ahead
 
 
 def accept(board: Board, facts: Facts | None) -> None:
@@ -53,7 +54,7 @@ def planning_of(board: Board, planned: Planned, is_privileged: bool) -> Planning
     )
 
 
-def _survey(board: Board) -> Knowledge:
+def _survey(board: Board, is_first: bool) -> tuple[Knowledge, Foreseen | None]:
     """The facts come with it. Those in ansible_facts may be from a cache, and older than the board's last flash."""
     settings, login = board.settings, board.login()
     asked = Asked(
@@ -72,11 +73,11 @@ def _survey(board: Board) -> Knowledge:
             line.is_from_file and (line.name == "numpy" or is_opencv(line.name)) for line in settings.listing.lines
         ),
     )
-    sight = board.look(survey, asked)
+    sight, foreseen = survey_ahead(board, asked) if is_first else (board.look(survey, asked), None)
     accept(board, sight.ansible_facts["jetson"])
     if sight.survey is None:
         raise Refusal(str(sight.refusal))
-    return Knowledge(sight.ansible_facts["jetson"], login, sight.survey, resolved=board.record.resolved)
+    return Knowledge(sight.ansible_facts["jetson"], login, sight.survey, resolved=board.record.resolved), foreseen
 
 
 def _plan_for(board: Board, knowledge: Knowledge) -> Planning:
@@ -118,10 +119,11 @@ def ensure_plan(board: Board, looks_again: bool = False) -> None:
     current = earlier if earlier and earlier.is_privileged >= board.is_privileged and not has_new_drive else None
     if current and (board.playbook or not looks_again):
         return
-    knowledge = _survey(board)
+    knowledge, foreseen = _survey(board, is_first=not (record.planning or record.changes or record.flags))
     record.last_change = knowledge.survey.venv.state.get("last_change")
     if current and knowledge.survey.venv == current.knowledge.survey.venv:
         return
     record.planning, record.has_gone_back = _plan_for(board, knowledge), False
+    record.planning.foreseen = foreseen
     if earlier:
         _keep_preflights_decisions(record.planning, earlier, has_new_drive)

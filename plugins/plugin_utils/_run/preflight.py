@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +33,8 @@ from .dependencies import secure_dependencies
 from .fetching import Fetcher
 from .fresh import fresh_boards, interpreter, kinds_of, with_needs_of
 from .planning import ensure_plan, planning_of, show
+from .relay import early_bytes, relaying
+from .rerun import foreseen_for, remember
 from .upgrade import Upgrade
 from .vetting import vet_steps
 
@@ -102,7 +105,8 @@ def fetch(board: Board) -> None:
     with in_background(fetcher.fetch) as fetching:
         # During a long download the board has time to simulate its apt installs, which takes new package lists.
         is_long = wait([fetching], LONG_FETCH_SECONDS).not_done and not store.network.is_offline
-        apt = board.look(try_simulating, wish) if is_long else None
+        with relaying(board, fetcher, fetching) if is_long else nullcontext():
+            apt = board.look(try_simulating, wish) if is_long else None
     planned = fetcher.planned
     if store.lock and store.lock.is_updating and planned.from_entry and not board.check_mode:
         _lock_what_is_in_place(board, store, store.lock, planned)
@@ -113,6 +117,8 @@ def fetch(board: Board) -> None:
         apt=apt if all_apt(planned.plan) == wish else None,
         claims=earlier.claims,
         lacks_images=earlier.lacks_images,
+        foreseen=earlier.foreseen,
+        early_bytes=early_bytes(board),
     )
 
 
@@ -122,8 +128,10 @@ def rehearse(board: Board) -> dict[str, Any]:
     has_work = plan.pytorch.install or plan.builds or plan.awaited_mount or plan.cuda.apt or not plan.place.exists
     if has_work or planning.lacks_images or board.playbook not in ("site", "drift"):
         return {"is_settled": False}
-    prediction = board.look(predict, plan)
+    foreseen = foreseen_for(planning)
+    prediction = foreseen.found.prediction if foreseen and foreseen.found.prediction else board.look(predict, plan)
     planning.is_settled = planning.is_cleared = prediction.is_whole and not prediction.changes
+    remember(board, plan if planning.is_settled else None)
     for caution in prediction.cautions if planning.is_settled else []:
         board.warn(caution)
     return {"is_settled": planning.is_settled, "foreseen": [change.text for change in prediction.changes]}
@@ -159,7 +167,7 @@ def _with_reserve(board: Board, plan: Plan, apt: AptResult, own: list[BuildLine]
         room = room_after_swap(swap, wish_of(wish), room)
         refuse_lack_of_memory(own, swap, wish_of(wish))
     refuse_shortfall(wanted, room)
-    return plan._replace(swap=wish)
+    return plan._replace(swap=wish._replace(reserve=max(wish.reserve - planning.early_bytes, 0)))
 
 
 def add_up(board: Board) -> dict[str, Any]:

@@ -15,13 +15,26 @@ from ...module_utils._base.changes import Change
 from ...module_utils._base.errors import Refusal
 from ...module_utils._builder.folder import BuildResult
 from ...module_utils._examination.environments import FoundEnvironment
+from ...module_utils._examination.examination import Scope
+from ...module_utils._install.early import Opened
 from ...module_utils._model.plan import BuildLine, Plan
 from ...module_utils._model.system import Claim, Parcel
+from ...module_utils._survey.rerun import Revisit
 from .._catalog.files import File
 from .._catalog.requirements import Packages
 from .._plan import going_back
 from .._plan.knowledge import Knowledge
 from .._store.store import digest_of
+
+
+@dataclass
+class Foreseen:
+    """What the survey's visit has also found, for the plan of the last run that had nothing to do."""
+
+    plan: Plan
+    scope: Scope | None
+    found: Revisit
+    clock: tuple[float, float]  # The controller's, around that visit.
 
 
 @dataclass
@@ -40,6 +53,8 @@ class Planning:
     lacks_images: bool = False
     is_cleared: bool = False
     is_settled: bool = False  # No step would change anything.
+    foreseen: Foreseen | None = None
+    early_bytes: int = 0  # What was sent early takes, of the space that the survey found free.
 
 
 @dataclass
@@ -61,6 +76,7 @@ class Record:
     has_new_apt: dict[str, bool] = field(default_factory=dict)
     resolved: Packages = field(default_factory=dict)  # What pip has shown to need a GPU package.
     parcels: dict[tuple[str, str], Parcel] = field(default_factory=dict)  # The images that this run has fetched.
+    early: Opened | None = None  # Files were sent before the board was cleared, and no install has taken them over.
     queue: list[str] = field(default_factory=list)  # The keys of the builds that this role runs.
     round: Round | None = None
     last_change: going_back.Change = None  # It outlasts the plan, for the later batches of a rollback.

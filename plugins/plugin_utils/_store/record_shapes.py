@@ -54,6 +54,8 @@ def _is_build(value: Any) -> bool:
 STORE_SHAPES: dict[str, Shape] = {
     "pins": _file_with(),
     "sets": _SET,
+    "marks": _file_with(),
+    "plans": _with(key=_text(), plan=_with()),
     "libraries": _is_library,
     "wheels": _with(sass=_ARCHS, ptx=_ARCHS, unknown=_TEXTS, needed=_TEXTS),
     "builds": _is_build,

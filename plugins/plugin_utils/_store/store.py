@@ -70,6 +70,10 @@ class Store:
             return None
         return record if STORE_SHAPES[kind](record) else None
 
+    def all_of(self, kind: str) -> dict[str, Any]:
+        keys = sorted(path.stem for path in (self.root / kind).glob("*.json"))
+        return {key: record for key in keys if (record := self.read(kind, key))}
+
     def write(self, kind: str, key: str, value: Any) -> None:
         with self._alone("records"):
             write_atomically(str(self.root / kind / f"{key}.json"), json.dumps(value, indent=2) + "\n")
@@ -145,8 +149,12 @@ class Store:
             f"file, give its sha256 in an entry of {file.variable}{then}"
         )
 
+    def part_of(self, file: File) -> Path:
+        """Where it lies while it is being downloaded."""
+        return self.root / f"work/{file.origin}.part"
+
     def _transfer(self, file: File, expected: str | None, say: Say) -> Transfer:
-        return Transfer(file.filename, expected, self.root / f"work/{file.origin}.part", self.network.timeout, say)
+        return Transfer(file.filename, expected, self.part_of(file), self.network.timeout, say)
 
     def is_out_of_reach(self, file: File, expected: str | None) -> bool:
         """Whether it is neither here nor anywhere that this run may look."""
@@ -288,8 +296,7 @@ class Store:
             return files, ""
         if record := self.read("sets", digest_of(kind)):
             return record["files"], ""
-        others = sorted((self.root / "sets").glob("*.json")) if self.network.is_offline else []
-        return nearest_set(kind, [record for path in others if (record := self.read("sets", path.stem))])
+        return nearest_set(kind, list(self.all_of("sets").values()) if self.network.is_offline else [])
 
     def _lost(self, kind: Sequence[Any], files: Files, say: Say) -> list[str]:
         """The index is not asked for a package that has an address of its own."""
@@ -319,6 +326,8 @@ class Store:
     def _make_set(self, kind: Sequence[Any], make: Callable[[Path], Files], folder: Path) -> Files:
         files = make(folder)
         for file in files:
+            if not (folder / file["sha256"]).exists() and self.path_of(file["sha256"]).exists():
+                continue
             if file_sha256(str(folder / file["sha256"])) != file["sha256"]:
                 raise Refusal(f"{file['filename']} was damaged on its way from the board. Run again.")
             self.add(folder / file["sha256"], file["sha256"])
@@ -334,7 +343,7 @@ class Store:
         return files
 
     def dependency_set(self, kind: Sequence[Any], make: Callable[[Path], Files], say: Say = print) -> Files:
-        """The wheels for one kind of board. The first to ask makes them, as files named by hash in the given folder."""
+        """The wheels for one kind of board. The first to ask makes those that are new, named by hash in the folder."""
         if self.network.is_offline:
             files = self.ready_set(kind, say) or []
         else:
