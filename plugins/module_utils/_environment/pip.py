@@ -78,7 +78,7 @@ class Pip:
 
     def install(self, arguments: Sequence[str], wheel: str = "", unpacked: Optional[Mapping[str, str]] = None) -> None:
         """Just these, since the controller has worked out what they need."""
-        hooks = Hooks({os.path.realpath(path): folder for path, folder in unpacked.items()}) if unpacked else None
+        hooks = Hooks({os.path.realpath(path): folder for path, folder in (unpacked or {}).items()})
         finished = self.run(["install", "--force-reinstall", "--no-deps", *arguments], (), wheel=wheel, hooks=hooks)
         if finished.status:
             raise Refusal(

@@ -1,8 +1,10 @@
 """Runs in the environment's Python, around pip. pip still chooses every file, with the board's own settings.
 
-Its downloads carry on after a break, it does not download what the store has, and it moves what was unpacked ahead.
+Its downloads carry on after a break, and it does not download what the store has. It moves what was unpacked ahead,
+and compiles on several cores.
 """
 
+import compileall
 import contextlib
 import email.utils
 import glob
@@ -14,12 +16,13 @@ import shutil
 import sys
 import types
 import zipfile
-from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Tuple
+from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 from .._formats.unpacking import CHUNK_BYTES, member_name, unpack_arriving
 
 _FIRST_UNTRIED_PIP = 27  # A user's own environment may have one. It downloads in its own way.
 _HEADWAY_BYTES = 1 << 20  # A try that gained this much is carried on at once, and not counted as a retry.
+_FILES_PER_COMPILER, _MOST_COMPILERS = 50, 6
 _AS_IT_IS = {"Accept-Encoding": "identity"}
 
 
@@ -58,6 +61,40 @@ def _move_unpacked(folders: Dict[str, str]) -> None:
 
     setattr(zipfile.ZipFile, "open", open_member)  # noqa: B010
     setattr(shutil, "copyfileobj", copy)  # noqa: B010
+
+
+def _compile_on_several_cores() -> None:
+    """pip writes all of a wheel's files, and then asks for each one's bytecode."""
+    usual_compile: Any = compileall.compile_file
+    usual_copy: Any = shutil.copyfileobj
+    written: List[str] = []
+    compiled: Set[str] = set()
+
+    def copy(source: Any, target: Any, *arguments: Any) -> None:
+        usual_copy(source, target, *arguments)
+        written.extend(filter(lambda name: name.endswith(".py"), [str(getattr(target, "name", ""))]))
+
+    def start(paths: List[str]) -> int:
+        child = os.fork()
+        if not child:
+            try:
+                for path in paths:
+                    usual_compile(path, force=True, quiet=2)
+            finally:
+                os._exit(0)
+        return child
+
+    def compile_file(path: str, **options: Any) -> Any:
+        count = min(len(written) // _FILES_PER_COMPILER, len(os.sched_getaffinity(0)), _MOST_COMPILERS)
+        if count > 1:
+            for child in [start(written[first::count]) for first in range(count)]:
+                os.waitpid(child, 0)
+            compiled.update(written)
+        written.clear()
+        return usual_compile(path, **{**options, "force": path not in compiled})  # Else it is only checked.
+
+    setattr(shutil, "copyfileobj", copy)  # noqa: B010
+    setattr(compileall, "compile_file", compile_file)  # noqa: B010
 
 
 def _version_of(headers: Any) -> Optional[str]:
@@ -202,8 +239,9 @@ def main() -> None:
         hooks, wheel = json.load(file)
     hooks = Hooks(*hooks)
     sys.path[:0] = filter(None, [wheel])
-    if hooks.unpacked:
+    if not hooks.downloads:
         _move_unpacked(hooks.unpacked)
-    if hooks.downloads and int(importlib.import_module("pip").__version__.split(".")[0]) < _FIRST_UNTRIED_PIP:
+        _compile_on_several_cores()
+    elif int(importlib.import_module("pip").__version__.split(".")[0]) < _FIRST_UNTRIED_PIP:
         _take_over_downloads(hooks, hooks.downloads)
     sys.exit(importlib.import_module("pip._internal.cli.main").main())

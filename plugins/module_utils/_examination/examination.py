@@ -22,6 +22,7 @@ from .._model.system import SystemWishes
 from .._process import probes
 from .._process.account import Account
 from .._process.child import run_probe
+from .._process.meanwhile import meanwhile
 from .._system.service import ServiceHealth
 from .application import check_command, check_cv2, check_gpu_packages, gpu_packages_among, modules_of
 from .board_state import BoardState, board_state
@@ -209,7 +210,9 @@ def observe(
         dict.fromkeys([*required, *(["numpy"] if environment else _USUAL), *listed, *modules_of(gpu_packages)])
     )
 
-    computed = check_torch(python, account, timeout, scope.checks, scope.import_first, progress.checked)
+    with meanwhile(lambda: holdings(ours, subject, timeout) if ours and scope.compares else None) as compare:
+        computed = check_torch(python, account, timeout, scope.checks, scope.import_first, progress.checked)
+        held = compare()
     is_usual = set(names) <= set(_USUAL)
     known = _already_imported(computed) if is_usual else {}
     order = "none" if known or not view else "unrelated"
@@ -241,7 +244,7 @@ def observe(
         "flaws": _flaws(map(requirement_name, lines), seen, ours) if ours and scope.compares else {},
         "wanted_python": _release_of(scope.wanted_python, account),
         "markers": compared["markers"] if compared else {},
-        "holdings": holdings(ours, subject, timeout) if ours and scope.compares else None,
+        "holdings": held,
         "service": subject.service.health() if subject.service else None,
         "working_in_a_shell": _working_in_a_shell(subject, failing, scope.venv, timeout),
         "computed": computed,

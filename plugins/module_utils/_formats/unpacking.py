@@ -16,6 +16,7 @@ from typing import IO, Iterable, Iterator
 SUFFIX = ".unpacked"
 LARGE_BYTES = 1 << 20
 SPARE_BYTES = 2 * 10**9  # Work that is done ahead leaves this much of the disk free.
+MOST_BYTES = 16 * 10**9
 CHUNK_BYTES = 1 << 20
 _HEADER = struct.Struct("<4s2xHH8xIIHH")
 _ENCRYPTED_OR_UNSIZED, _DEFLATED = 0b1001, 8
@@ -70,12 +71,14 @@ def _write(file: IO[bytes], data: bytes) -> None:
         raise _NoRoomError from None
 
 
-def _inflate(pieces: Iterable[memoryview], folder: str, offset: int) -> None:
+def _inflate(pieces: Iterable[memoryview], folder: str, offset: int, size: int) -> None:
     inflater, crc = zlib.decompressobj(-zlib.MAX_WBITS), 0
     with open(os.path.join(folder, "unfinished"), "wb") as file:
         for piece in pieces:
             data = inflater.decompress(piece, 8 * CHUNK_BYTES)
             while data:
+                if file.tell() + len(data) > size:
+                    raise zlib.error("it is larger than its header says")
                 crc = zlib.crc32(data, crc)
                 _write(file, data)
                 data = inflater.decompress(inflater.unconsumed_tail, 8 * CHUNK_BYTES)
@@ -85,6 +88,7 @@ def _inflate(pieces: Iterable[memoryview], folder: str, offset: int) -> None:
 
 def _inflate_large_members(stream: _Stream, folder: str) -> None:
     """Up to the wheel's table of contents, or to a member whose header does not tell where it ends."""
+    total = 0
     while True:
         offset = stream.offset
         mark, flags, method, packed, size, name, extra = _HEADER.unpack(b"".join(stream.pieces(_HEADER.size)))
@@ -97,7 +101,10 @@ def _inflate_large_members(stream: _Stream, folder: str) -> None:
                 return
             size, packed = struct.unpack("<4xQQ", zip64[:20])
         if method == _DEFLATED and size >= LARGE_BYTES:
-            _inflate(stream.pieces(packed), folder, offset)
+            total += size
+            if total > MOST_BYTES:
+                raise _NoRoomError
+            _inflate(stream.pieces(packed), folder, offset, size)
         else:
             stream.skip(packed)
 

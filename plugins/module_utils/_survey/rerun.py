@@ -6,6 +6,7 @@ from .._base.errors import Refusal
 from .._examination.examination import Scope, Visit, examine
 from .._facts.detect import Facts
 from .._model.plan import Plan
+from .._process.meanwhile import meanwhile
 from .._steps.table import Prediction, predict
 from .board import survey
 from .model import Asked, Sight
@@ -26,16 +27,22 @@ def _is_for_this_board(plan: Plan, sight: Sight) -> bool:
     return (plan.user, plan.place.path, plan.place.python) == (found.user, found.venv.path, found.python)
 
 
+def _examined(scope: Scope) -> Optional[Visit]:
+    try:
+        return examine(scope)
+    except (Refusal, OSError):  # verify will say it, in its turn.
+        return None
+
+
 def revisit(asked: Asked, plan: Plan, scope: Optional[Scope]) -> Revisit:
     """The plan is that of an earlier run."""
     sight = survey(asked)
     found = Revisit(sight.ansible_facts, sight)
     if not _is_for_this_board(plan, sight):
         return found
-    prediction = predict(plan)
-    if scope is None or prediction.changes or not prediction.is_whole:
-        return found._replace(prediction=prediction)
-    try:
-        return found._replace(prediction=prediction, visit=examine(scope._replace(facts=sight.ansible_facts["jetson"])))
-    except (Refusal, OSError):  # verify will say it, in its turn.
-        return found._replace(prediction=prediction)
+    with meanwhile(lambda: predict(plan)) as predicted:
+        # The owner's command may be long, or move a robot. So that waits until it is known that nothing would change.
+        prediction = predicted() if scope is None or scope.command else None
+        is_due = prediction is None or (prediction.is_whole and not prediction.changes)
+        visit = _examined(scope._replace(facts=sight.ansible_facts["jetson"])) if scope and is_due else None
+        return found._replace(prediction=prediction or predicted(), visit=visit)

@@ -4,30 +4,21 @@ Nothing depends on how that goes: the install takes a file only by its hash, and
 """
 
 import contextlib
-import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from pathlib import Path
 
-from ...module_utils._formats.unpacking import CHUNK_BYTES, SPARE_BYTES
+from ...module_utils._formats.unpacking import SPARE_BYTES
 from ...module_utils._install.early import close_early, open_early
 from ...module_utils._system.filesystems import bytes_under
 from ...module_utils._system.staging import EARLY
 from .._catalog.files import File
 from .._store.background import in_background
+from .._store.following import POLL_SECONDS, growing
 from .._store.progress import watching
 from .board import Board
 from .fetching import Fetcher
 from .files import unpacks_ahead
-
-_POLL_SECONDS = 0.05
-
-
-def _is_at(descriptor: int, path: Path) -> bool:
-    with contextlib.suppress(FileNotFoundError):
-        return os.path.samestat(os.fstat(descriptor), path.stat())
-    return False
 
 
 class Relay:
@@ -36,23 +27,17 @@ class Relay:
         self.sent = 0
 
     def _is_fetching(self) -> bool:
-        return bool(wait([self._fetching], _POLL_SECONDS).not_done)
+        return bool(wait([self._fetching], POLL_SECONDS).not_done)
 
     def _has_failed(self) -> bool:
         return self._fetching.done() and self._fetching.exception() is not None
 
-    def _growing(self, part: Path) -> Iterator[bytes]:
-        """Until the download has moved it away, or has begun it again."""
-        with part.open("rb", buffering=0) as file:
-            may_grow = True
-            while self.sent < self._most_bytes and not self._has_failed():
-                if chunk := file.read(CHUNK_BYTES):
-                    self.sent += len(chunk)
-                    yield chunk
-                elif not may_grow or os.fstat(file.fileno()).st_size < file.tell():
-                    return
-                else:
-                    may_grow = self._is_fetching() and _is_at(file.fileno(), part)
+    def _chunks_of(self, file: File) -> Iterator[bytes]:
+        for chunk in growing(self._fetcher.store.part_of(file), self._is_fetching):
+            self.sent += len(chunk)
+            if self.sent > self._most_bytes or self._has_failed():
+                return
+            yield chunk
 
     def _is_arriving(self, file: File) -> bool:
         wanted = [each.file.origin for each in self._fetcher.planned.plan.pytorch.install.values()]
@@ -64,7 +49,7 @@ class Relay:
             file = self._fetcher.under_way
             if file and file not in done and self._is_arriving(file):
                 done.append(file)
-                stream(self._growing(self._fetcher.store.part_of(file)), posixpath.join(inbox, file.origin + EARLY))
+                stream(self._chunks_of(file), posixpath.join(inbox, file.origin + EARLY))
 
 
 @contextlib.contextmanager

@@ -23,12 +23,14 @@ from ...module_utils._formats.binaries import (
     Library,
     are_cpu_only,
     gpu_code_of,
+    read_file,
     read_members,
     wheel_libraries,
 )
 from ...module_utils._formats.distributions import brings_own_cuda, parse_metadata
 from ...module_utils._formats.elf import HEADER_BYTES, machine_of
 from ...module_utils._formats.gpu_code import TORCHVISION_OPERATORS, GpuCode, parse_capability, torch_cuda_release
+from ...module_utils._formats.unpacking import SUFFIX, member_name
 from ...module_utils._formats.wheel_size import installed_bytes
 from .._catalog.contents import FileContents
 from .._catalog.entries import Entry
@@ -94,10 +96,18 @@ def _torch_cuda(wheel: zipfile.ZipFile, requires: list[str], declared: str | Non
     return found
 
 
+def _unpacked(wheel: zipfile.ZipFile, member: zipfile.ZipInfo) -> Path:
+    """Where it lies for a moment, if the wheel has just been downloaded."""
+    name = member_name(member.header_offset, member.CRC, member.file_size)
+    return Path(str(wheel.filename)).with_suffix(SUFFIX) / name
+
+
 def _library(wheel: zipfile.ZipFile, member: zipfile.ZipInfo, store: Store | None) -> Library:
     """Inflating one can take many seconds, so the store keeps what was found."""
 
     def read() -> dict[str, Any]:
+        if (unpacked := _unpacked(wheel, member)).exists():
+            return read_file(str(unpacked), member.filename)._asdict()
         with open(str(wheel.filename), "rb") as archive:
             return read_members(archive, [member])[0]._asdict()
 
@@ -127,6 +137,9 @@ def _open_wheel(
         "requires": metadata.requires,
         "installed_bytes": installed_bytes(wheel),
     }
+    for member in _own_libraries(wheel, name.project):
+        if _unpacked(wheel, member).exists():
+            _library(wheel, member, store)  # Now, so that the check of its GPU code finds it read.
     if entry and name.project == "torch":
         contents["cuda"] = _torch_cuda(wheel, metadata.requires, entry.cuda)
         contents["built_with"] = torch_cuda_of(wheel)

@@ -17,10 +17,12 @@ from ...module_utils._base.changes import read_text, write_atomically
 from ...module_utils._base.errors import Refusal
 from ...module_utils._base.hashes import file_sha256
 from ...module_utils._formats.distributions import requirement_name, wheel_identity
+from ...module_utils._formats.unpacking import SUFFIX
 from ...module_utils._formats.wheel_size import megabytes
 from .._catalog.contents import FileContents, StoredFile
 from .._catalog.files import File
 from .download import NO_ROOM, is_web_page
+from .following import unpacking_meanwhile
 from .lock_file import TO_UPDATE, LockFile
 from .packing import folder_sha256
 from .record_shapes import STORE_SHAPES
@@ -186,6 +188,9 @@ class Store:
             _refuse_web_page(path)
             if expected and found != expected:
                 raise self._wrong_hash(file, expected, found)
+            finish_unpacking()
+            with contextlib.suppress(FileNotFoundError):
+                (folder / f"{found}{SUFFIX}").rename(path.with_suffix(SUFFIX))
             return {**inspect(path), "sha256": found}
 
         if expected and self.path_of(expected).exists():
@@ -196,7 +201,8 @@ class Store:
         places = sources(file, self.network, transfer)
         self._drop_old_parts()
         try:
-            contents = first_accepted(places, self.network.retries, transfer, folder / "file", accept)
+            with unpacking_meanwhile(transfer.part, folder, file.filename) as finish_unpacking:
+                contents = first_accepted(places, self.network.retries, transfer, folder / "file", accept)
         except Refusal as problems:
             way_out = f"Run again, or give a good address or a local copy with {file.variable}."
             lines = (f"No usable {file.filename} could be had.", str(problems), way_out)
