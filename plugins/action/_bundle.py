@@ -1,7 +1,7 @@
 """Adds to the bundle all that a freshly flashed board of this kind needs."""
 
 from ..plugin_utils._ansible.action import BoardAction
-from ..plugin_utils._run.bundle import fill_bundle
+from ..plugin_utils._upkeep.bundle import fill_bundle
 
 
 class ActionModule(BoardAction):

@@ -3,7 +3,7 @@
 from ..plugin_utils._ansible.action import BoardAction
 from ..plugin_utils._catalog import values
 from ..plugin_utils._plan.going_back import EARLIER
-from ..plugin_utils._run.rollback import roll_back
+from ..plugin_utils._upkeep.rollback import roll_back
 
 
 class ActionModule(BoardAction):

@@ -75,6 +75,9 @@ class FakeBoard:
     def filling(self, name, room, total):
         return contextlib.nullcontext()
 
+    def collecting(self, name, folders):
+        return contextlib.nullcontext()
+
     def once(self, key, work):
         return work()
 

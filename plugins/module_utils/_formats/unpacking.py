@@ -13,7 +13,7 @@ import tempfile
 import zlib
 from typing import IO, Iterable, Iterator
 
-SUFFIX = ".unpacked"
+SUFFIX, UNFINISHED = ".unpacked", ".unpacking"
 LARGE_BYTES = 1 << 20
 SPARE_BYTES = 2 * 10**9  # Work that is done ahead leaves this much of the disk free.
 MOST_BYTES = 16 * 10**9
@@ -73,7 +73,7 @@ def _write(file: IO[bytes], data: bytes) -> None:
 
 def _inflate(pieces: Iterable[memoryview], folder: str, offset: int, size: int) -> None:
     inflater, crc = zlib.decompressobj(-zlib.MAX_WBITS), 0
-    with open(os.path.join(folder, "unfinished"), "wb") as file:
+    with open(os.path.join(folder, "member"), "wb") as file:
         for piece in pieces:
             data = inflater.decompress(piece, 8 * CHUNK_BYTES)
             while data:
@@ -111,7 +111,7 @@ def _inflate_large_members(stream: _Stream, folder: str) -> None:
 
 def unpack_arriving(chunks: Iterable[bytes], parent: str) -> str:
     """Takes all the chunks, whatever they hold, and returns their hash."""
-    stream, folder = _Stream(chunks), tempfile.mkdtemp(dir=parent)
+    stream, folder = _Stream(chunks), tempfile.mkdtemp(UNFINISHED, dir=parent)
     try:
         try:
             _inflate_large_members(stream, folder)

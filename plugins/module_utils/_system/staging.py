@@ -22,7 +22,7 @@ from .._base.guarded_paths import (
     roots_folder_in_the_way,
 )
 from .._base.hashes import file_sha256
-from .._formats.unpacking import SUFFIX
+from .._formats.unpacking import SUFFIX, UNFINISHED
 from .._formats.wheel_size import installed_bytes, megabytes
 from .._model.places import FileRef
 from .._process.account import Account
@@ -114,6 +114,8 @@ class Staging:
             if not os.path.lexists(kept) or os.lstat(kept).st_uid != user.uid:
                 remove_entry(folder, _KEPT)
                 _make(kept, 0o755, user)
+            for unfinished in glob.glob(f"{kept}/*{UNFINISHED}"):
+                remove_entry(folder, f"{_KEPT}/{os.path.basename(unfinished)}")
             _take_in_unpacked(folder)
             for path in glob.glob(folder.entry(f"{_INBOX}/*/*")):
                 _take_in(path, folder)

@@ -6,7 +6,7 @@ import pickle
 import posixpath
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -183,6 +183,9 @@ class BoardAction(CallingAction):
     def filling(self, name: str, room: Room, total: int | None) -> contextlib.AbstractContextManager[None]:
         measure = partial(gauges.used_on, copy.copy(self._connection), room.mount)
         return watching(name, measure, total, self.say, is_relative=True)
+
+    def collecting(self, name: str, folders: Sequence[str]) -> contextlib.AbstractContextManager[None]:
+        return watching(name, partial(gauges.downloaded_in, copy.copy(self._connection), folders), None, self.say)
 
     def fetch(self, remote: str, local: Path, size: int | None = None) -> None:
         with watching(f"Collecting {posixpath.basename(remote)}", partial(gauges.size_here, local), size, self.say):

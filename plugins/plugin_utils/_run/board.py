@@ -1,6 +1,6 @@
 """All that the drivers know of Ansible."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -89,6 +89,9 @@ class Board(Protocol):
 
     def filling(self, name: str, room: Room, total: int | None) -> AbstractContextManager[None]:
         """Within it, a long call shows how many bytes it has written to that filesystem."""
+
+    def collecting(self, name: str, folders: Sequence[str]) -> AbstractContextManager[None]:
+        """The same for what it has downloaded into these."""
 
     def once(self, key: str, work: Callable[[], R]) -> R:
         """Work on the controller that the first board of a run does for all."""

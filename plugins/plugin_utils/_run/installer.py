@@ -14,13 +14,14 @@ from ...module_utils._base.changes import ABSENT, SETTING, Change
 from ...module_utils._base.errors import Refusal
 from ...module_utils._facts.detect import Facts
 from ...module_utils._formats.distributions import requirement_name, wheel_identity
-from ...module_utils._formats.wheel_size import installed_bytes
+from ...module_utils._formats.wheel_size import installed_bytes, large_bytes
 from ...module_utils._install import converge
 from ...module_utils._install.converge import Lack
 from ...module_utils._install.resolving import Resolved, Resolving
-from ...module_utils._model.places import FileRef, Room
+from ...module_utils._model.places import FileRef
 from ...module_utils._model.plan import Plan
 from ...module_utils._steps.pytorch import NEEDS_NEW_PLAN
+from ...module_utils._system.staging import Staging
 from .._catalog.files import File
 from .._catalog.requirements import Packages
 from .._plan.dependencies import dependency_kind, guessed_changes, offered_in, unplanned_needs, wheels_to_install
@@ -82,15 +83,13 @@ class Installer:
         note_marks(self.store, resolved.marks)
         return [{"filename": file.filename, "sha256": str(file.sha256)} for file in resolved.files]
 
-    def _room(self, place: str) -> Room:
-        return self.board.record.current.knowledge.survey.room[place]
-
     def _installing(self, files: Sequence[FileRef]) -> AbstractContextManager[None]:
         total = 0
         for file in (file for file in files if file.filename.endswith(".whl")):
             with suppress(OSError), ZipFile(self.store.path_of(str(file.sha256))) as wheel:
-                total += installed_bytes(wheel)
-        return self.board.filling("Installing the packages", self._room("storage"), total)
+                total += installed_bytes(wheel) - (large_bytes(wheel) if self._unpacks else 0)
+        room = self.board.record.current.knowledge.survey.room["storage"]
+        return self.board.filling("Installing the packages", room, total)
 
     def _kind(self, lack: Lack) -> list[Any]:
         asked = lack.asked if self.plan.skipped_defaults is None else lack.essentials
@@ -104,7 +103,8 @@ class Installer:
 
         def run_pip(order: Resolving) -> Resolved:
             self.send(need, plan.application.files)
-            with self.board.filling("Downloading the Python dependencies", self._room("staging"), None):
+            staging = Staging(plan.place.staging)
+            with self.board.collecting("Downloading the Python dependencies", [staging.scratch, staging.kept]):
                 resolved = self.board.change(converge.resolve, plan, order)
             need.staged.update(
                 {file.filename: str(file.sha256) for file in resolved.files if file.filename in resolved.sizes}
@@ -189,9 +189,10 @@ class Installer:
 
 def install_pytorch(board: Board) -> str | None:
     """The driver of the step pytorch."""
-    planning, board.record.early = board.record.current, None  # What was sent early is now this install's to keep.
+    planning = board.record.current
     if planning.refusal:
         raise Refusal(planning.refusal)
+    board.record.early = None  # What was sent early is now this install's to keep.
     if board.check_mode and planning.knowledge.survey.venv.is_unsettled:
         path = planning.plan.place.path
         text = f"mend what was cut off or lost in {path}, and install what it then lacks"

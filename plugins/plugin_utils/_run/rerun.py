@@ -23,10 +23,15 @@ def _is_in_use(board: Board) -> bool:
     return board.is_whole_site and board.is_privileged and not board.settings.is_offline
 
 
+def _key(board: Board) -> str:
+    """Short, since the variables may hold a password, and a store may be shared."""
+    return board.settings_key[:4]
+
+
 def _last_plan(board: Board) -> Plan | None:
     stored = board.settings.store().read("plans", digest_of(board.name)) if _is_in_use(board) else None
     with contextlib.suppress(TypeError, AttributeError, IndexError):  # It is damaged, or of another release.
-        if stored and stored["key"] == board.settings_key:
+        if stored and stored["key"] == _key(board):
             plan: Plan = from_data(Plan, stored["plan"])
             return plan
     return None
@@ -35,7 +40,7 @@ def _last_plan(board: Board) -> Plan | None:
 def remember(board: Board, plan: Plan | None) -> None:
     """None for a board that has work."""
     if _is_in_use(board) and _last_plan(board) != plan:
-        stored = {"key": board.settings_key, "plan": to_data(plan)} if plan else None
+        stored = {"key": _key(board), "plan": to_data(plan)} if plan else None
         with contextlib.suppress(OSError, Refusal):  # A store that cannot be written costs only time.
             board.settings.store().write("plans", digest_of(board.name), stored)
 

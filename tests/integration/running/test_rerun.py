@@ -50,14 +50,46 @@ def is_settled(settled, **wishes):
     return rehearse(board)["is_settled"]
 
 
-def test_with_nothing_to_do_it_takes_four_visits_and_still_checks(settled, tmp_path):
+@pytest.fixture
+def rerun(settled, tmp_path):
+    """Gives its outcome and its calls of ssh. One run with nothing to do has gone before."""
     write_tree(tmp_path, {"ssh": f'#!/bin/sh\necho >> {tmp_path}/calls\nexec ssh "$@"\n'})
-    rerun = play("site.yml", {"board": settled[1]}, variables={"ANSIBLE_SSH_EXECUTABLE": str(tmp_path / "ssh")})
+    hosts = {"board": {**settled[1], "jetson_verify_command": "echo >> /var/tmp/commands"}}
 
-    assert rerun.succeeded().changes == []
-    assert len((tmp_path / "calls").read_text()) == 4
-    assert "torch ok, torchvision ok, numpy ok" in rerun.text
-    assert "Jetson Orin" in rerun.text
+    def rerun(*arguments):
+        (tmp_path / "calls").write_text("")
+        settled[0].root("rm -f /var/tmp/commands")
+        outcome = play("site.yml", hosts, *arguments, variables={"ANSIBLE_SSH_EXECUTABLE": str(tmp_path / "ssh")})
+        return outcome, len((tmp_path / "calls").read_text())
+
+    rerun()[0].succeeded()
+    return rerun
+
+
+def commands_run_on(board):
+    return len(board.root("cat /var/tmp/commands", check=False).stdout)
+
+
+def test_with_nothing_to_do_it_takes_two_visits_and_still_checks(settled, rerun):
+    board = settled[0]
+    outcome, calls = rerun()
+    assert (outcome.succeeded().changes, calls, commands_run_on(board)) == ([], 2, 1)
+    assert "torch ok, torchvision ok, numpy ok" in outcome.text
+    assert "Jetson Orin" in outcome.text
+    assert outcome.result_of("Import the packages and use the GPU")["ansible_facts"]["jetson_imports"]["torch"]
+
+    rerun("--skip-tags=verify")[0].succeeded()
+    assert commands_run_on(board) == 0
+
+    board.write({"/srv/shadow/torch.py": "raise ImportError('shadowed')"})
+    board.root("echo PYTHONPATH=/srv/shadow >> /etc/environment")
+    outcome, calls = rerun()
+    board.root("sed -i /shadow/d /etc/environment")
+    assert ("shadowed" in outcome.failures["board"], calls) == (True, 2)
+
+    board.root("rm /etc/jetson/cuda.env")
+    assert rerun()[0].succeeded().changes
+    assert commands_run_on(board) == 1
 
 
 @pytest.mark.parametrize("drift", DRIFTS)

@@ -13,8 +13,8 @@ from ...module_utils._survey.model import Venv
 from .._catalog.requirements import conflicts
 from .._plan.dependencies import conflict_text
 from .._plan.going_back import point_to_use
-from .board import Board
-from .upgrade import Upgrade
+from .._run.board import Board
+from .._run.upgrade import Upgrade
 
 
 def _refuse_stranded(venv: Venv, changing: Collection[str]) -> None:

@@ -22,17 +22,17 @@ from .._plan.cuda import EMPTY_TOOLKIT, plan_cuda
 from .._plan.knowledge import Knowledge
 from .._plan.planner import Planned, package_of
 from .._plan.system import docker_packages
+from .._run.apt import apt_record, ensure_apt
+from .._run.board import Board
+from .._run.fetching import Fetcher
+from .._run.files import bring_back
+from .._run.fresh import fresh_boards, interpreter, kinds_of, with_needs_of
+from .._run.images import stored_images
+from .._run.installer import Installer
+from .._run.learning import plan_with_builds, unrefused
+from .._run.planning import show
 from .._store.records import Files, is_file_record
 from .._store.store import Store, digest_of
-from .apt import apt_record, ensure_apt
-from .board import Board
-from .fetching import Fetcher
-from .files import bring_back
-from .fresh import fresh_boards, interpreter, kinds_of, with_needs_of
-from .images import stored_images
-from .installer import Installer
-from .learning import plan_with_builds, unrefused
-from .planning import show
 
 
 def apt_wanted(planned: Planned) -> tuple[list[str], list[str]]:

@@ -1,0 +1,104 @@
+"""A real pip with our hooks around it, against an index that counts its bytes."""
+
+import os
+import pwd
+import random
+from types import SimpleNamespace
+
+import pytest
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.pip import Pip
+from ansible_collections.edgeml.jetson.plugins.module_utils._environment.pip_hooks import Hooks
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.unpacking import unpack_arriving
+from ansible_collections.edgeml.jetson.plugins.module_utils._process.account import Account
+
+from simulator import BUILD, write_tree
+from simulator.stand_ins.wheels import make_wheel, sha256
+
+NAME, LIBRARY = "big-1-py3-none-any.whl", random.Random(1).randbytes(3_000_000)
+
+
+@pytest.fixture
+def pip(tmp_path):
+    environment = SimpleNamespace(python=str(BUILD / "venv/tools/bin/python"))
+    return Pip(environment, Account(pwd.getpwuid(os.getuid()).pw_name), str(tmp_path))
+
+
+@pytest.fixture
+def wheel(tmp_path):
+    modules = {f"big/module_{number}.py": f"number = {number}\n" for number in range(120)}
+    return make_wheel(tmp_path, NAME, {"big/library.so": LIBRARY, **modules})
+
+
+@pytest.fixture
+def fetch(pip, wheel, origin, tmp_path):
+    """Returns pip's result, and the hash of the wheel that it has left."""
+    (kept := tmp_path / "kept").mkdir()
+
+    def fetch(line=f"big @ URL#sha256={sha256(wheel)}", stored=None):  # noqa: B008
+        write_tree(tmp_path, {"wanted.txt": line.replace("URL", f"{origin.url}/{NAME}")})
+        (left := tmp_path / "out" / NAME).unlink(missing_ok=True)
+        arguments = ["wheel", "--wheel-dir", str(left.parent), "--requirement", str(tmp_path / "wanted.txt")]
+        finished = pip.run(arguments, [], hooks=Hooks(downloads=str(kept), unpacks=True, stored=stored or {}))
+        return finished, sha256(left) if left.exists() else None
+
+    return fetch
+
+
+@pytest.mark.parametrize("line", [(), ("big @ URL",)], ids=["with a hash", "without"])
+def test_a_download_carries_on_in_the_next_run_and_is_then_kept(fetch, wheel, origin, line):
+    os.utime(wheel, (1e9, 1e9))
+    origin.faults[:] = ["cut", "cut"]
+    broken, left = fetch(*line)
+    assert (bool(broken.status), left, origin.sent) == (True, None, wheel.stat().st_size // 2)
+
+    assert [fetch(*line)[1], fetch(*line)[1]] == [sha256(wheel)] * 2
+    assert origin.sent == wheel.stat().st_size
+
+
+def test_a_server_that_knows_no_ranges_gives_the_right_file(fetch, wheel, origin):
+    origin.faults[:] = ["cut", "whole"]
+    assert fetch()[1] == sha256(wheel)
+
+
+def test_a_file_without_a_hash_that_has_changed_is_fetched_anew(fetch, wheel, tmp_path):
+    os.utime(wheel, (1e9, 1e9))
+    old = fetch("big @ URL")[1]
+    make_wheel(tmp_path, NAME, {"big/library.so": LIBRARY[::-1]})
+    assert old != fetch("big @ URL")[1] == sha256(wheel)
+
+
+@pytest.mark.parametrize("line", [(), ("big @ URL",)], ids=["with a hash", "without"])
+def test_a_page_in_the_place_of_a_wheel_is_not_kept(fetch, wheel, origin, line):
+    os.utime(wheel, (1e9, 1e9))
+    origin.faults[:] = ["html"]
+    assert fetch(*line)[0].status
+    assert fetch(*line)[1] == sha256(wheel)
+
+
+def test_what_the_store_has_is_not_downloaded_but_its_hash_is_still_compared(fetch, wheel, origin, tmp_path):
+    stand_in, wrong = make_wheel(tmp_path / "empty", NAME), "0" * 64
+    stored = {sha256(wheel): [sha256(wheel), str(stand_in)]}
+    assert fetch(stored=stored)[1] == sha256(stand_in)
+    assert origin.requests == []
+
+    write_tree(tmp_path, {"index.html": f'<a href="{NAME}#sha256={sha256(wheel)}">{NAME}</a>'})
+    refused, left = fetch(f"--find-links {origin.url}/index.html\nbig==1 --hash=sha256:{wrong}", stored)
+    assert left is None
+    assert ["Got", sha256(wheel)] in [line.split() for line in refused.output.splitlines()]
+
+
+def test_an_install_moves_what_was_unpacked_and_equals_pips_own(pip, wheel, tmp_path):
+    folder = tmp_path / f"{unpack_arriving([wheel.read_bytes()], str(tmp_path))}.unpacked"
+    (inode,) = [path.stat().st_ino for path in folder.iterdir()]
+
+    def installed(name, hooks):
+        arguments = ["install", "--ignore-installed", "--prefix", str(tmp_path / name), str(wheel)]
+        assert pip.run(arguments, [], hooks=hooks).status == 0
+        (packages,) = (tmp_path / name).glob("lib/*/site-packages")
+        files = {str(path.relative_to(packages)): path for path in packages.rglob("*") if path.is_file()}
+        return files, {name: (path.stat().st_mode, ".pyc" in name or sha256(path)) for name, path in files.items()}
+
+    files, ours = installed("ours", Hooks({str(wheel.resolve()): str(folder)}))
+    assert ours == installed("plain", None)[1]
+    assert files["big/library.so"].stat().st_ino == inode
+    assert sum(name.endswith(".pyc") for name in ours) == 121
