@@ -5,7 +5,6 @@ On a robot, those can start its motors.
 
 import os
 import re
-import shlex
 from typing import Dict, List
 
 from .._base.root import Root
@@ -33,22 +32,21 @@ def harmless_lines(text: str) -> List[str]:
     return lines
 
 
-def _for_every_login(text: str) -> List[str]:
+def for_every_login(text: str) -> Dict[str, str]:
     """As pam_env reads /etc/environment: it takes quotes off, and expands nothing."""
-    pairs = re.findall(r"(?m)^[ \t]*(?:export )?([A-Za-z_]\w*)=[\"']?([^#\n\0]*?)[\"']?(?:#.*)?$", text)
-    return [f"export {name}={shlex.quote(value)}" for name, value in pairs[:500] if len(value) < 4096]
+    return dict(re.findall(r"(?m)^[ \t]*(?:export )?([A-Za-z_]\w*)=[\"']?([^#\n\0]{0,4096}?)[\"']?(?:#.*)?$", text))
 
 
 def login_variables(account: Account) -> Dict[str, str]:
     with account.acting():
-        # A login gets these through PAM. Root, acting as the user, may have none of them.
-        for_all = _for_every_login(Root().text("/etc/environment")) if os.getuid() != account.uid else []
         text = "\n".join(Root().text(os.path.join(account.home, name)) for name in STARTUP_FILES)
+        # Root, acting as the user, has not logged in, and sudo may not have read these.
+        shared = for_every_login(Root().text("/etc/environment")) if os.getuid() != account.uid else {}
+    lacking = [f"{name}={value}" for name, value in shared.items() if name not in os.environ][:500]
     # eval keeps a line that bash cannot parse from ending the rest.
     script = '{ . /etc/profile; for line; do eval "$line"; done; } >/dev/null 2>&1; exec /usr/bin/env -0'
-    shell = run_command(
-        ["timeout", "60", "bash", "--norc", "-c", script, "bash", *for_all, *harmless_lines(text)[:500]], account
-    )
+    bash = ["bash", "--norc", "-c", script, "bash", *harmless_lines(text)[:500]]
+    shell = run_command(["timeout", "60", "env", *lacking, *bash], account)
     found = parse_environ(shell.output) if shell.status == 0 else {}
     return {**account.environment(), **{name: found[name] for name in set(found) - {"LC_ALL", "LANGUAGE"}}}
 
