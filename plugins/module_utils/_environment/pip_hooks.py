@@ -208,6 +208,7 @@ class _Downloads:
 
 
 def _take_over_downloads(hooks: Hooks, folder: str) -> None:
+    importlib.import_module("pip._internal.commands.wheel")  # First, or some pips trip over their own imports.
     network = importlib.import_module("pip._internal.network.download")
     hashes = importlib.import_module("pip._internal.utils.hashes")
     usual_check, usual_copy = hashes.Hashes.check_against_path, shutil.copy

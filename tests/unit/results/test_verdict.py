@@ -2,7 +2,10 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._checks.table import CHECKS
-from ansible_collections.edgeml.jetson.plugins.module_utils._system.login_variables import harmless_lines
+from ansible_collections.edgeml.jetson.plugins.module_utils._system.login_variables import (
+    for_every_login,
+    harmless_lines,
+)
 from ansible_collections.edgeml.jetson.plugins.module_utils._system.service import parse_environment_file
 from ansible_collections.edgeml.jetson.plugins.module_utils._system.shell import Variables, environment_file
 
@@ -139,3 +142,8 @@ def test_an_environment_file_is_read_as_systemd_reads_it():
     text = environment_file(Variables({"V": awkward}, {})) + "export A=1\n; B=2\n C = $HOME \nD=a\\\nb\n"
     found = parse_environment_file(text)
     assert found == {"PATH": found["PATH"], "V": awkward, "C": "$HOME", "D": "ab"}
+
+
+def test_the_variables_for_every_login_are_read_as_pam_reads_them():
+    text = "# A=0\nPATH=\"/a:/b\"\n export B=$HOME/x\nC='$(reboot)'\nD=1#2\nnot a line\nE=\n"
+    assert for_every_login(text) == {"PATH": "/a:/b", "B": "$HOME/x", "C": "$(reboot)", "D": "1", "E": ""}
