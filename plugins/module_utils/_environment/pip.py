@@ -2,27 +2,18 @@
 
 import json
 import os
-import pkgutil
 import re
 import tempfile
 from typing import Dict, Mapping, Optional, Sequence
 
 from .._base.errors import Refusal, last_lines
-from .._formats import unpacking
+from .._pip.hooked import Hooks
+from .._pip.program import write_hooked_pip
 from .._process import probes
 from .._process.account import Account
 from .._process.child import Finished, run_command, run_probe
-from . import pip_hooks
 from .guard import as_one_word
-from .pip_hooks import Hooks
 from .venv import Environment
-
-# Read now: Ansible's archive of this code is out of reach while acting as the user.
-_HOOKED_PIP = {
-    "__main__.py": b"from edgeml_jetson._environment.pip_hooks import main\nmain()\n",
-    "edgeml_jetson/_environment/pip_hooks.py": pkgutil.get_data(pip_hooks.__name__, "pip_hooks.py") or b"",
-    "edgeml_jetson/_formats/unpacking.py": pkgutil.get_data(unpacking.__name__, "unpacking.py") or b"",
-}
 
 
 def without_address(requirement: str) -> str:
@@ -37,13 +28,6 @@ def take_secrets(path: Optional[str]) -> Dict[str, str]:
     with open(path, encoding="utf-8") as file:
         os.unlink(path)
         return dict(json.load(file))
-
-
-def _write_hooked_pip(folder: str, hooks: Hooks, wheel: str) -> None:
-    for name, content in {**_HOOKED_PIP, "hooks.json": json.dumps([hooks, wheel]).encode()}.items():
-        os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
-        with open(os.path.join(folder, name), "wb") as file:
-            file.write(content)
 
 
 class Pip:
@@ -66,7 +50,7 @@ class Pip:
         with self.account.acting(), tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             if hooks:
                 program = [os.path.join(folder, "hooked", "pip")]
-                _write_hooked_pip(program[0], hooks, wheel)
+                write_hooked_pip(program[0], hooks, wheel)
             with open(f"{folder}/constraints.txt", "w", encoding="utf-8") as file:
                 file.write("\n".join(constraints))
             # These replace the guard's settings, which are for the torch that is there now.

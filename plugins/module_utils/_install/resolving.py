@@ -15,9 +15,10 @@ from .._base.hashes import file_sha256
 from .._base.network_faults import network_advice
 from .._base.versions import released
 from .._environment.pip import Pip, take_secrets, without_address
-from .._environment.pip_hooks import Hooks
 from .._formats.distributions import is_unnamed, requirement_name, wheel_identity
 from .._model.places import FileRef
+from .._pip.downloads import Downloading
+from .._pip.hooked import Hooks
 from .._process.child import Finished
 from .._process.retries import is_broken_transfer, with_retries
 from .._system.staging import Staging
@@ -101,7 +102,7 @@ class Resolver:
         self._sent = {str(file.sha256): staging.checked(file) for file in self._application.files}
         self._links, self._downloads = self._new_folder(), staging.kept
         self._stands_for: Dict[str, FileRef] = {}  # By the hash of an empty wheel.
-        self._hooks = Hooks(downloads=staging.kept, unpacks=order.unpacks, stored=self._empty_stored_wheels())
+        self._hooks = Hooks({}, Downloading(staging.kept, order.unpacks, self._empty_stored_wheels()))
 
     def _empty_stored_wheels(self) -> Dict[str, List[str]]:
         folder, by_mark = self._new_folder(), {}

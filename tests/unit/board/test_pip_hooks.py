@@ -7,8 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._environment.pip import Pip
-from ansible_collections.edgeml.jetson.plugins.module_utils._environment.pip_hooks import Hooks
 from ansible_collections.edgeml.jetson.plugins.module_utils._formats.unpacking import unpack_arriving
+from ansible_collections.edgeml.jetson.plugins.module_utils._pip.downloads import Downloading
+from ansible_collections.edgeml.jetson.plugins.module_utils._pip.hooked import Hooks
 from ansible_collections.edgeml.jetson.plugins.module_utils._process.account import Account
 
 from simulator import BUILD, write_tree
@@ -38,7 +39,7 @@ def fetch(pip, wheel, origin, tmp_path):
         write_tree(tmp_path, {"wanted.txt": line.replace("URL", f"{origin.url}/{NAME}")})
         (left := tmp_path / "out" / NAME).unlink(missing_ok=True)
         arguments = ["wheel", "--wheel-dir", str(left.parent), "--requirement", str(tmp_path / "wanted.txt")]
-        finished = pip.run(arguments, [], hooks=Hooks(downloads=str(kept), unpacks=True, stored=stored or {}))
+        finished = pip.run(arguments, [], hooks=Hooks({}, Downloading(str(kept), True, stored or {})))
         return finished, sha256(left) if left.exists() else None
 
     return fetch

@@ -1,10 +1,8 @@
-"""Runs in the environment's Python, around pip. pip still chooses every file, with the board's own settings.
+"""Takes pip's downloads over: they carry on after a break, and what the store has is not downloaded at all.
 
-Its downloads carry on after a break, and it does not download what the store has. It moves what was unpacked ahead,
-and compiles on several cores.
+A mark tells one file of an index from every other. It is the published sha256, or else made from the server's headers.
 """
 
-import compileall
 import contextlib
 import email.utils
 import glob
@@ -12,89 +10,21 @@ import hashlib
 import importlib
 import json
 import os
+import re
 import shutil
-import sys
 import types
-import zipfile
-from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
-from .._formats.unpacking import CHUNK_BYTES, member_name, unpack_arriving
+from .._formats.unpacking import CHUNK_BYTES, unpack_arriving
 
-_FIRST_UNTRIED_PIP = 27  # A user's own environment may have one. It downloads in its own way.
 _HEADWAY_BYTES = 1 << 20  # A try that gained this much is carried on at once, and not counted as a retry.
-_FILES_PER_COMPILER, _MOST_COMPILERS = 50, 6
 _AS_IT_IS = {"Accept-Encoding": "identity"}
 
 
-class Hooks(NamedTuple):
-    """A mark tells one file of an index from every other: it is the published sha256, or else made up."""
-
-    unpacked: Dict[str, str] = {}  # The folders, by the real paths of their wheels.  # noqa: RUF012
-    downloads: Optional[str] = None  # Each lies there as <mark>.part, and then as <mark>.<sha256>.
-    unpacks: bool = False
-    stored: Dict[str, List[str]] = {}  # By mark, its sha256 and a wheel with just its metadata.  # noqa: RUF012
-
-
-def _move_unpacked(folders: Dict[str, str]) -> None:
-    usual_open: Any = zipfile.ZipFile.open
-    usual_copy: Any = shutil.copyfileobj
-
-    def open_member(wheel: zipfile.ZipFile, member: Any, *arguments: Any, **options: Any) -> Any:
-        stream = usual_open(wheel, member, *arguments, **options)
-        if isinstance(member, zipfile.ZipInfo) and wheel.filename:
-            stream.origin = (wheel.filename, member)
-        return stream
-
-    def copy(source: Any, target: Any, *arguments: Any) -> None:
-        wheel, member = getattr(source, "origin", ("", None))
-        folder = folders.get(os.path.realpath(wheel))
-        if member and folder:
-            ready = os.path.join(folder, member_name(member.header_offset, member.CRC, member.file_size))
-            with contextlib.suppress(OSError):
-                if os.path.getsize(ready) == member.file_size:
-                    made = os.fstat(target.fileno())
-                    os.chown(ready, -1, made.st_gid)
-                    os.chmod(ready, made.st_mode)
-                    os.replace(ready, target.name)
-                    return
-        usual_copy(source, target, *arguments)
-
-    setattr(zipfile.ZipFile, "open", open_member)  # noqa: B010
-    setattr(shutil, "copyfileobj", copy)  # noqa: B010
-
-
-def _compile_on_several_cores() -> None:
-    """pip writes all of a wheel's files, and then asks for each one's bytecode."""
-    usual_compile: Any = compileall.compile_file
-    usual_copy: Any = shutil.copyfileobj
-    written: List[str] = []
-    compiled: Set[str] = set()
-
-    def copy(source: Any, target: Any, *arguments: Any) -> None:
-        usual_copy(source, target, *arguments)
-        written.extend(filter(lambda name: name.endswith(".py"), [str(getattr(target, "name", ""))]))
-
-    def start(paths: List[str]) -> int:
-        child = os.fork()
-        if not child:
-            try:
-                for path in paths:
-                    usual_compile(path, force=True, quiet=2)
-            finally:
-                os._exit(0)
-        return child
-
-    def compile_file(path: str, **options: Any) -> Any:
-        count = min(len(written) // _FILES_PER_COMPILER, len(os.sched_getaffinity(0)), _MOST_COMPILERS)
-        if count > 1:
-            for child in [start(written[first::count]) for first in range(count)]:
-                os.waitpid(child, 0)
-            compiled.update(written)
-        written.clear()
-        return usual_compile(path, **{**options, "force": path not in compiled})  # Else it is only checked.
-
-    setattr(shutil, "copyfileobj", copy)  # noqa: B010
-    setattr(compileall, "compile_file", compile_file)  # noqa: B010
+class Downloading(NamedTuple):
+    folder: str  # Each file lies there as <mark>.part, and then as <mark>.<sha256>.
+    unpacks: bool
+    stored: Dict[str, List[str]]  # By mark, a wheel's sha256 and the path of one that has just its metadata.
 
 
 def _version_of(headers: Any) -> Optional[str]:
@@ -114,7 +44,8 @@ def _mark_and_size(session: Any, link: Any) -> Tuple[Optional[str], Optional[str
     if not link.hash_name:
         answer = session.head(link.url_without_fragment, headers=_AS_IT_IS, allow_redirects=True)
         size = answer.headers.get("Content-Length")
-        identity = [link.url_without_fragment, _version_of(answer.headers), size]
+        place = re.sub(r"(?<=//)[^/]*@|\?.*", "", link.url_without_fragment)  # No secret leaves a trace in the store.
+        identity = [place, _version_of(answer.headers), size]
         if answer.status_code != 200 or not all(identity):
             return None, None
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest(), size
@@ -155,8 +86,8 @@ def _whole(session: Any, url: str, part: IO[bytes]) -> Iterator[bytes]:
 
 
 class _Downloads:
-    def __init__(self, hooks: Hooks, folder: str, usual: Callable[..., Tuple[str, str]]) -> None:
-        self._hooks, self._folder, self._usual = hooks, folder, usual
+    def __init__(self, order: Downloading, usual: Callable[..., Tuple[str, str]]) -> None:
+        self._order, self._folder, self._usual = order, order.folder, usual
         self.stand_ins: Dict[str, List[Tuple[str, str]]] = {}  # By path, the hashes of the file that it stands for.
         self.handed_over: List[str] = []
 
@@ -165,7 +96,7 @@ class _Downloads:
             return finished
         with open(os.path.join(self._folder, f"{mark}.part"), "a+b") as part:
             chunks, digest = _whole(session, link.url_without_fragment, part), hashlib.sha256()
-            if link.is_wheel and self._hooks.unpacks:
+            if link.is_wheel and self._order.unpacks:
                 sha256 = unpack_arriving(chunks, self._folder)
             else:
                 for chunk in chunks:
@@ -182,8 +113,8 @@ class _Downloads:
         if mark is None:
             return self._usual(downloader, link, location)
         path = os.path.join(location, link.filename)
-        if link.is_wheel and mark in self._hooks.stored:
-            sha256, stand_in = self._hooks.stored[mark]
+        if link.is_wheel and mark in self._order.stored:
+            sha256, stand_in = self._order.stored[mark]
             shutil.copyfile(stand_in, path)
             self.stand_ins[path] = [("sha256", sha256), (link.hash_name or "", link.hash or "")]
         else:
@@ -207,12 +138,12 @@ class _Downloads:
         return is_ours
 
 
-def _take_over_downloads(hooks: Hooks, folder: str) -> None:
+def take_over_downloads(order: Downloading) -> None:
     importlib.import_module("pip._internal.commands.wheel")  # First, or some pips trip over their own imports.
     network = importlib.import_module("pip._internal.network.download")
     hashes = importlib.import_module("pip._internal.utils.hashes")
     usual_check, usual_copy = hashes.Hashes.check_against_path, shutil.copy
-    downloads = _Downloads(hooks, folder, network.Downloader.__call__)
+    downloads = _Downloads(order, network.Downloader.__call__)
 
     def fetch_each(batch: Any, links: Iterable[Any], location: str) -> Iterator[Tuple[Any, Tuple[str, str]]]:
         return ((link, downloads.fetch(getattr(batch, "_downloader", batch), link, location)) for link in links)
@@ -233,16 +164,3 @@ def _take_over_downloads(hooks: Hooks, folder: str) -> None:
         network.BatchDownloader.__call__ = fetch_each
     hashes.Hashes.check_against_path = check
     setattr(shutil, "copy", lambda old, new: new if downloads.copy(old, new) else usual_copy(old, new))  # noqa: B010
-
-
-def main() -> None:
-    with open(os.path.join(sys.argv[0], "hooks.json"), encoding="utf-8") as file:
-        hooks, wheel = json.load(file)
-    hooks = Hooks(*hooks)
-    sys.path[:0] = filter(None, [wheel])
-    if not hooks.downloads:
-        _move_unpacked(hooks.unpacked)
-        _compile_on_several_cores()
-    elif int(importlib.import_module("pip").__version__.split(".")[0]) < _FIRST_UNTRIED_PIP:
-        _take_over_downloads(hooks, hooks.downloads)
-    sys.exit(importlib.import_module("pip._internal.cli.main").main())

@@ -1,0 +1,74 @@
+"""Shortens pip's install. Only the standard library is patched, so a pip that works otherwise just takes longer."""
+
+import compileall
+import contextlib
+import os
+import shutil
+import zipfile
+from typing import Any, Dict, List, Set
+
+from .._formats.unpacking import member_name
+
+_FILES_PER_COMPILER, _MOST_COMPILERS = 50, 6
+
+
+def move_unpacked(folders: Dict[str, str]) -> None:
+    usual_open: Any = zipfile.ZipFile.open
+    usual_copy: Any = shutil.copyfileobj
+
+    def open_member(wheel: zipfile.ZipFile, member: Any, *arguments: Any, **options: Any) -> Any:
+        stream = usual_open(wheel, member, *arguments, **options)
+        if isinstance(member, zipfile.ZipInfo) and wheel.filename:
+            stream.origin = (wheel.filename, member)
+        return stream
+
+    def copy(source: Any, target: Any, *arguments: Any) -> None:
+        wheel, member = getattr(source, "origin", ("", None))
+        folder = folders.get(os.path.realpath(wheel))
+        if member and folder:
+            ready = os.path.join(folder, member_name(member.header_offset, member.CRC, member.file_size))
+            with contextlib.suppress(OSError):
+                if os.path.getsize(ready) == member.file_size:
+                    made = os.fstat(target.fileno())
+                    os.chown(ready, -1, made.st_gid)
+                    os.chmod(ready, made.st_mode)
+                    os.replace(ready, target.name)
+                    return
+        usual_copy(source, target, *arguments)
+
+    setattr(zipfile.ZipFile, "open", open_member)  # noqa: B010
+    setattr(shutil, "copyfileobj", copy)  # noqa: B010
+
+
+def compile_on_several_cores() -> None:
+    """pip writes all of a wheel's files, and then asks for each one's bytecode."""
+    usual_compile: Any = compileall.compile_file
+    usual_copy: Any = shutil.copyfileobj
+    written: List[str] = []
+    compiled: Set[str] = set()
+
+    def copy(source: Any, target: Any, *arguments: Any) -> None:
+        usual_copy(source, target, *arguments)
+        written.extend(filter(lambda name: name.endswith(".py"), [str(getattr(target, "name", ""))]))
+
+    def start(paths: List[str]) -> int:
+        child = os.fork()
+        if not child:
+            try:
+                for path in paths:
+                    usual_compile(path, force=True, quiet=2)
+            finally:
+                os._exit(0)
+        return child
+
+    def compile_file(path: str, **options: Any) -> Any:
+        count = min(len(written) // _FILES_PER_COMPILER, len(os.sched_getaffinity(0)), _MOST_COMPILERS)
+        if count > 1:
+            for child in [start(written[first::count]) for first in range(count)]:
+                os.waitpid(child, 0)
+            compiled.update(written)
+        written.clear()
+        return usual_compile(path, **{**options, "force": path not in compiled})  # Else it is only checked.
+
+    setattr(shutil, "copyfileobj", copy)  # noqa: B010
+    setattr(compileall, "compile_file", compile_file)  # noqa: B010
