@@ -1,6 +1,6 @@
 """A wheel reaches the board, and is unpacked there, while the controller is still downloading it."""
 
-import os
+import hashlib
 import random
 import threading
 import time
@@ -9,12 +9,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from simulator.plays import play, reach
+from simulator.plays import VENV, play, reach
 from simulator.stand_ins.wheels import pair_entry, sha256
 
 LIBRARY = random.Random(1).randbytes(3_000_000)
 FILES = {"torch/lib/large.bin": LIBRARY, "torch/lib/last.bin": random.Random(2).randbytes(3_000_000)}
-STAGING = "var/lib/jetson/staging/pytorch"
+STAGING = "/var/lib/jetson/staging"
 
 
 @contextmanager
@@ -26,9 +26,9 @@ def served_once_the_board_unpacks(wheel, board, seen):
             outputfile.write(source.read(5_000_000))
             deadline, found = time.monotonic() + 50, []
             while not found and time.monotonic() < deadline:
-                time.sleep(0.1)
-                found = list((board.files / STAGING).glob(f"inbox/*/*/*-{len(LIBRARY)}"))
-            seen.extend(path.stat().st_ino for path in found)
+                time.sleep(0.5)
+                found = board.root(f"stat -c %i {STAGING}/*/inbox/*/*/*-{len(LIBRARY)}", check=False).stdout.split()
+            seen.extend(found)
             outputfile.write(source.read())
 
         def log_message(self, *_):
@@ -57,10 +57,9 @@ def test_a_wrong_hash_leaves_nothing_and_the_right_one_installs_what_was_unpacke
         assert "wrong hash" in refused.failures["board"]
         assert (len(seen), refused.changes) == (1, [])
         assert board.snapshot() == before
-        assert not (board.files / "var/lib/jetson").exists()
 
         run(sha256(wheel)).succeeded()
 
-    installed = board.files / "var/lib/jetson/envs/pytorch/lib/python3.10/site-packages/torch/lib/large.bin"
-    assert (installed.read_bytes(), installed.stat().st_ino) == (LIBRARY, seen[-1])
-    assert os.listdir((board.files / STAGING).parent) == []
+    installed = f"{VENV}/lib/python3.10/site-packages/torch/lib/large.bin"
+    found = board.ssh(f"stat -c %i {installed}; sha256sum < {installed}; ls {STAGING}").stdout.split()
+    assert found == [seen[1], hashlib.sha256(LIBRARY).hexdigest(), "-"]

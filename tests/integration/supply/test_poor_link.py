@@ -1,5 +1,6 @@
 """The board's own pip, in each version that is installed, behind a link that breaks."""
 
+import hashlib
 import random
 
 import pytest
@@ -62,6 +63,6 @@ def test_each_byte_of_a_dependency_is_fetched_once_through_a_break_and_a_longer_
         run("edgeml-large", "edgeml-small").succeeded()
         assert server.sent == large.stat().st_size + small.stat().st_size
 
-    installed = board.files / f"var/lib/jetson/envs/pytorch/lib/python{python}/site-packages"
-    assert (installed / "edgeml_large/library.so").read_bytes() == library
-    assert (installed / "edgeml_small").is_dir()
+    board.ssh(f"{VENV}/bin/python -c 'import edgeml_small'")
+    found = board.ssh(f"sha256sum {VENV}/lib/*/site-packages/edgeml_large/library.so").stdout
+    assert found.split()[0] == hashlib.sha256(library).hexdigest()
