@@ -74,6 +74,7 @@ class Installer:
         resolved = run_pip(
             Resolving(kind[-1], locked, secrets_file, network.timeout, network.retries, stored, self._unpacks)
         )
+        board.say(Progress("Collecting the Python dependencies for the store"))
         held = {wheel.file.sha256 for wheel in stored}
         for name, sha256, _ in resolved.files:
             if not re.fullmatch(r"\w[\w.+!-]*\.whl [0-9a-f]{64}", f"{name} {sha256}"):
