@@ -25,7 +25,7 @@ def _is_in_use(board: Board) -> bool:
 
 def _key(board: Board) -> str:
     """Short, since the variables may hold a password, and a store may be shared."""
-    return board.settings_key[:4]
+    return digest_of([board.settings_key, [line.text for line in board.settings.listing.lines]])[:4]
 
 
 def _last_plan(board: Board) -> Plan | None:
