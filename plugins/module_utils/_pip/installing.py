@@ -5,6 +5,7 @@ import contextlib
 import os
 import shutil
 import zipfile
+from importlib.util import cache_from_source
 from typing import Any, Dict, List, Set
 
 from .._formats.unpacking import member_name
@@ -57,18 +58,20 @@ def compile_on_several_cores() -> None:
             try:
                 for path in paths:
                     usual_compile(path, force=True, quiet=2)
-            finally:
                 os._exit(0)
+            finally:
+                os._exit(1)
         return child
 
     def compile_file(path: str, **options: Any) -> Any:
         count = min(len(written) // _FILES_PER_COMPILER, len(os.sched_getaffinity(0)), _MOST_COMPILERS)
         if count > 1:
-            for child in [start(written[first::count]) for first in range(count)]:
-                os.waitpid(child, 0)
-            compiled.update(written)
+            shares = [written[first::count] for first in range(count)]
+            for child, share in zip([start(share) for share in shares], shares):
+                compiled.update([] if os.waitpid(child, 0)[1] else share)
         written.clear()
-        return usual_compile(path, **{**options, "force": path not in compiled})  # Else it is only checked.
+        # compileall's own test of whether a file is done fails on a clock that is past 2038.
+        return (path in compiled and os.path.exists(cache_from_source(path))) or usual_compile(path, **options)
 
     setattr(shutil, "copyfileobj", copy)  # noqa: B010
     setattr(compileall, "compile_file", compile_file)  # noqa: B010
