@@ -12,6 +12,7 @@ from typing import IO, Any, Dict, NamedTuple, Optional, cast
 
 from .._base.changes import RECORD, Changes, read_text, write_atomically
 from .._base.errors import Refusal
+from .._base.memory import memory_bytes
 from .._base.names import native
 from .._base.versions import numbers
 from .._facts.toolkits import toolkit_named
@@ -28,7 +29,7 @@ from .._system.shell import SERVICE_PATH, cuda_variables
 from .._system.staging import Staging
 from . import runner as build_runner
 from .folder import BuildFolder, BuildStatus, build_folders, kin_of
-from .tools import gcc_version, jobs_for, memory_bytes
+from .tools import gcc_version, jobs_for
 
 # Read now: Ansible's archive of this code is out of reach while acting as the user.
 _RUNNER_SOURCE = (pkgutil.get_data(build_runner.__name__, "runner.py") or b"").decode()

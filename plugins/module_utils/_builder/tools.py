@@ -3,9 +3,8 @@
 import contextlib
 import os
 import re
-from typing import Dict, NamedTuple, Optional
+from typing import NamedTuple, Optional
 
-from .._base.changes import read_text
 from .._base.units import GIB
 from .._process.child import run_command
 from .._process.tools import find_tool
@@ -27,11 +26,6 @@ def _version(program: str, option: str) -> Optional[str]:
 
 def gcc_version() -> Optional[str]:
     return _version("g++", "-dumpfullversion")
-
-
-def memory_bytes() -> Dict[str, int]:
-    rows = re.findall(r"^(\w+):\s+(\d+) kB", read_text("/proc/meminfo") or "", re.MULTILINE)
-    return {name: int(kilobytes) * 1024 for name, kilobytes in rows}
 
 
 def jobs_for(available: int, cores: int, job_bytes: int) -> int:

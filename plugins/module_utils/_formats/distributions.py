@@ -52,10 +52,14 @@ def parse_metadata(text: str, folder: str = "") -> Distribution:
     return Distribution(canonical(str(headers.get("Name", ""))), headers.get("Version"), requires, folder, declared)
 
 
-def wheel_metadata(path: str) -> Distribution:
+def wheel_metadata_text(path: str) -> str:
     with zipfile.ZipFile(path) as wheel:
         member = next(name for name in wheel.namelist() if re.fullmatch(r"[^/]+\.dist-info/METADATA", name))
-        return parse_metadata(wheel.read(member).decode("utf-8", "replace").replace("\r\n", "\n"))
+        return wheel.read(member).decode("utf-8", "replace").replace("\r\n", "\n")
+
+
+def wheel_metadata(path: str) -> Distribution:
+    return parse_metadata(wheel_metadata_text(path))
 
 
 def brings_own_cuda(requires: Iterable[str]) -> bool:

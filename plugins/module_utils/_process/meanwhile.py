@@ -3,19 +3,17 @@
 import contextlib
 import os
 import pickle
-import re
 import signal
 from typing import Callable, Iterator, TypeVar, cast
 
-from .._base.root import Root
+from .._base.memory import memory_bytes
 
-LEAST_FREE_KIB = 3 << 20  # With less, starting CUDA may need all that there is.
+LEAST_FREE_BYTES = 3 << 30  # With less, starting CUDA may need all that there is.
 Result = TypeVar("Result")
 
 
 def _can_spare() -> bool:
-    free = re.search(r"(?m)^MemAvailable:\s+(\d+)", Root().text("/proc/meminfo"))
-    return bool(free and int(free.group(1)) >= LEAST_FREE_KIB and len(os.sched_getaffinity(0)) > 1)
+    return memory_bytes().get("MemAvailable", 0) >= LEAST_FREE_BYTES and len(os.sched_getaffinity(0)) > 1
 
 
 @contextlib.contextmanager

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from email.parser import HeaderParser
 from typing import Any
-from zipfile import ZipFile
 
 from ...module_utils._formats.binaries import ZIP_ERRORS
+from ...module_utils._formats.distributions import wheel_metadata_text
 from ...module_utils._install.resolving import StoredWheel
 from ...module_utils._model.places import FileRef
 from .records import is_kind
@@ -18,9 +18,7 @@ _FIELDS = ("Requires-Python", "Requires-Dist", "Provides-Extra")
 
 def _metadata(store: Store, sha256: str) -> list[str]:
     """All of it that has a say in resolving."""
-    with ZipFile(store.path_of(sha256)) as wheel:
-        member = next(name for name in wheel.namelist() if re.fullmatch(r"[^/]+\.dist-info/METADATA", name))
-        headers = HeaderParser().parsestr(wheel.read(member).decode("utf-8", "replace"))
+    headers = HeaderParser().parsestr(wheel_metadata_text(str(store.path_of(sha256))))
     return [f"{field}: {' '.join(str(value).split())}" for field in _FIELDS for value in headers.get_all(field, [])]
 
 
