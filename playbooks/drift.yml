@@ -27,6 +27,6 @@
           become: true
           edgeml.jetson._foresee:
       always:
-        - name: Let other runs at the board, and hand on its result
+        - name: Unlock the board, and hand on its result
           become: true
           edgeml.jetson._close_report:

@@ -48,7 +48,7 @@
           when: lookup('edgeml.jetson._due', 'checks after going back')
           tags: [verify]
       always:
-        - name: Let other runs at the board, and hand on its result
+        - name: Unlock the board, and hand on its result
           become: true
           edgeml.jetson._close_report:
           tags: [always]

@@ -71,7 +71,7 @@
           register: __jetson_bootstrap  # A later play must look for the board's Python anew.
           tags: [always]
       always:
-        - name: Let other runs at the board, and hand on its result
+        - name: Unlock the board, and hand on its result
           become: true
           edgeml.jetson._close_report:
           tags: [always]

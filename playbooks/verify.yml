@@ -19,7 +19,7 @@
             name: edgeml.jetson.verify
           tags: [verify]
       always:
-        - name: Let other runs at the board, and hand on its result
+        - name: Unlock the board, and hand on its result
           become: true
           edgeml.jetson._close_report:
           tags: [always]

@@ -14,7 +14,6 @@ requirements:
 extends_documentation_fragment: [default_callback, result_format_callback]
 """
 
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -30,6 +29,7 @@ from ..plugin_utils._ansible.events import parts_of
 from ..plugin_utils._report.live import Live
 from ..plugin_utils._report.mail import live_lines
 from ..plugin_utils._report.table import names_of
+from ..plugin_utils._report.terminal import is_terminal
 from ..plugin_utils._store.progress import Progress
 
 _PLAYBOOKS = Path(__file__).resolve().parents[2] / "playbooks"
@@ -53,15 +53,8 @@ class CallbackModule(Usual):
 
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        is_terminal = (
-            sys.stdout.isatty()
-            and os.environ.get("TERM", "dumb") != "dumb"
-            and "AWX_ISOLATED_DATA_DIR" not in os.environ
-        )
-        self._live, self._mail = (
-            Live(sys.stdout if is_terminal else None, self._display.display),
-            live_lines(run_folder()),
-        )
+        self._live = Live(sys.stdout if is_terminal() else None, self._display.display)
+        self._mail = live_lines(run_folder())
         self._is_brief = self._is_our_play = self._has_other_plays = False
         self._done: dict[tuple[str, str | None], list[str]] = {}  # The boards, by a line and its colour.
         self._lock, self._has_ended = threading.RLock(), threading.Event()

@@ -2,6 +2,7 @@
 
 import compileall
 import contextlib
+import functools
 import os
 import shutil
 import zipfile
@@ -16,6 +17,7 @@ _FILES_PER_COMPILER, _MOST_COMPILERS = 50, 6
 def move_unpacked(folders: Dict[str, str]) -> None:
     usual_open: Any = zipfile.ZipFile.open
     usual_copy: Any = shutil.copyfileobj
+    real_path = functools.lru_cache(None)(os.path.realpath)
 
     def open_member(wheel: zipfile.ZipFile, member: Any, *arguments: Any, **options: Any) -> Any:
         stream = usual_open(wheel, member, *arguments, **options)
@@ -25,7 +27,7 @@ def move_unpacked(folders: Dict[str, str]) -> None:
 
     def copy(source: Any, target: Any, *arguments: Any) -> None:
         wheel, member = getattr(source, "origin", ("", None))
-        folder = folders.get(os.path.realpath(wheel))
+        folder = folders.get(real_path(wheel))
         if member and folder:
             ready = os.path.join(folder, member_name(member.header_offset, member.CRC, member.file_size))
             with contextlib.suppress(OSError):

@@ -20,7 +20,7 @@ class Revisit(NamedTuple):
 
 
 def _is_for_this_board(plan: Plan, sight: Sight) -> bool:
-    """So that a stored plan makes root start no program, and act as no user, that the survey has not."""
+    """A stored plan is tried only with the user, the environment and the Python that the survey has found."""
     found = sight.survey
     if found is None or not found.venv.exists or found.venv.is_unsettled:
         return False

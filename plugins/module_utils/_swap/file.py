@@ -10,10 +10,11 @@ from typing import Optional
 from .._base.changes import Changes, sync_folder
 from .._base.errors import Refusal
 from .._base.guarded_paths import by_descriptor, for_a_child, holding_file, holding_folder
+from .._base.memory import memory_bytes
 from .._base.units import MIB
 from .._process.tools import run_tool
 from .plan import refuse_crowding
-from .scan import LABEL, UNFINISHED, active_swap, is_labelled_ours, is_private, memory_bytes
+from .scan import LABEL, UNFINISHED, active_swap, is_labelled_ours, is_private
 
 _FS_IOC_SETFLAGS, _NO_COPY_ON_WRITE = 0x40086602, 0x00800000
 
@@ -108,7 +109,7 @@ def switch_off(path: str, changes: Changes) -> None:
     areas = active_swap()
     leaving = [area for area in areas if area.path == path]
     if leaving and changes.begin(f"switch off the swap in {path}", f"the swap in {path}", "off", "on"):
-        refuse_crowding(leaving, areas, memory_bytes("MemAvailable"))
+        refuse_crowding(leaving, areas, memory_bytes()["MemAvailable"])
         _release(path)
 
 

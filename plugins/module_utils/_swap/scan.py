@@ -9,6 +9,7 @@ from typing import List, NamedTuple, Optional
 
 from .._base.changes import read_text
 from .._base.guarded_paths import holding_file, refuse_planted_link
+from .._base.memory import memory_bytes
 from .._model.places import Room
 from .._system.filesystems import room_at
 from .._system.fstab import fields_of, read_fstab
@@ -52,10 +53,6 @@ def active_swap() -> List[Area]:
     rows = [fields_of(line) for line in (read_text("/proc/swaps") or "").split("\n")[1:]]
     # The kernel does not count the header's page.
     return [Area(row[0], int(row[2]) * 1024 + os.sysconf("SC_PAGE_SIZE"), int(row[3]) * 1024) for row in rows if row]
-
-
-def memory_bytes(field: str) -> int:
-    return 1024 * int(re.findall(rf"^{field}:\s*(\d+)", read_text("/proc/meminfo") or "", re.MULTILINE)[0])
 
 
 def _kernel_problem() -> Optional[str]:
@@ -130,8 +127,8 @@ def scan_swap(path: str) -> Swap:
         examine_file(path),
         [examine_file(other) for other in dict.fromkeys(listed_swap_files()) if other != path],
         active_swap(),
-        memory_bytes("MemTotal"),
-        memory_bytes("MemAvailable"),
+        memory_bytes()["MemTotal"],
+        memory_bytes()["MemAvailable"],
         room,
         _kernel_problem() if os.geteuid() == 0 else None,
         int(os.uname().release.split(".")[0]),

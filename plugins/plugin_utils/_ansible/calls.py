@@ -26,6 +26,7 @@ from .._catalog.values import plain
 from .._report.mail import live_lines, reports_of
 from .._run.board import P, R
 from .._run.record import Record
+from .._store.progress import Awaited
 from .turns import Call, Turns
 from .writer import Writer
 
@@ -76,7 +77,7 @@ class CallingAction(ActionBase):
     def say(self, text: str) -> None:
         if (mail := live_lines(run_folder())).is_open:
             mail.post((self.name, text))
-        else:
+        elif not isinstance(text, Awaited):
             Display().display(printable(f"{self.name}: {text}"))
 
     def warn(self, text: str) -> None:

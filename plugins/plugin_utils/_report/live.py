@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from ...module_utils._base.names import printable
-from .._store.progress import duration
+from .._store.progress import Awaited, duration
 from .table import names_of
 
 LOG_SECONDS = 10
@@ -50,9 +50,21 @@ class Live:
         if (doing := self._boards.get(board)) and doing.since is not None:
             doing.progress, doing.progress_at = text, self._now()
 
+    def _fresh_progress(self, doing: _Doing) -> str:
+        is_fresh = self._now() - doing.progress_at < _STALE_SECONDS
+        return doing.progress if is_fresh and not isinstance(doing.progress, Awaited) else ""
+
+    def _progress_of(self, doing: _Doing) -> str:
+        """A board that waits for a download shows it too, unless two of that name are under way."""
+        if not isinstance(doing.progress, Awaited):
+            return self._fresh_progress(doing)
+        texts = map(self._fresh_progress, self._boards.values())
+        awaited = [text for text in texts if text.startswith(f"{doing.progress}: ")]
+        return awaited[0] if len(awaited) == 1 else ""
+
     def _text(self, doing: _Doing, has_clock: bool = True) -> str:
-        if doing.progress and self._now() - doing.progress_at < _STALE_SECONDS:
-            return " ".join(printable(doing.progress).split())
+        if text := self._progress_of(doing):
+            return " ".join(printable(text).split())
         return (
             doing.task
             if doing.since is None or not has_clock

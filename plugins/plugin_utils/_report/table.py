@@ -1,5 +1,7 @@
 """The table that closes a run."""
 
+import re
+import shutil
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,12 +9,14 @@ from typing import Any
 
 from ...module_utils._base.names import printable
 from .fleet import Problem
+from .terminal import is_terminal
 
-WIDTH = 120
+WIDTH, LEAST_WIDTH = 120, 40
 MOST_NAMES, MOST_REASONS = 20, 4
 PLAN_COLUMNS = ("Module", "JetPack", "L4T", "torch", "torchvision", "CUDA", "Why")
 SHORT_COLUMNS = ("Module", "JetPack", "Result")
 RESULT_COLUMNS = ("Module", "JetPack", "torch", "torchvision", "GPU", "Result")
+_COMMAND = re.compile(r"`[^`]+`|(?<!\w)'[^']+'(?!\w)")
 
 
 @dataclass
@@ -28,19 +32,30 @@ def names_of(boards: Sequence[str]) -> str:
     return ", ".join(boards[:MOST_NAMES]) + (f" and {len(boards) - MOST_NAMES} more" if boards[MOST_NAMES:] else "")
 
 
+def _terminal_columns() -> int | None:
+    return max(shutil.get_terminal_size().columns, LEAST_WIDTH) if is_terminal() else None
+
+
+def _lines_of(paragraph: str, first_indent: str, indent: str) -> list[str]:
+    """A quoted command stays on one line, where it can be copied."""
+    glued = _COMMAND.sub(lambda command: command.group().replace(" ", "\0"), printable(paragraph))
+    lines = textwrap.wrap(
+        glued,
+        min(_terminal_columns() or WIDTH, WIDTH),
+        initial_indent=first_indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [line.replace("\0", " ") for line in lines]
+
+
 def _wrapped(text: str) -> list[str]:
     """All but the first line is indented, so that no board's text can pass for a line of the table."""
     return [
         line
         for number, paragraph in enumerate(printable(text).splitlines())
-        for line in textwrap.wrap(
-            paragraph,
-            WIDTH,
-            initial_indent="  " if number else "",
-            subsequent_indent="  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        for line in _lines_of(paragraph, "  " if number else "", "  ")
     ]
 
 
@@ -54,25 +69,32 @@ def problem_text(problem: Problem) -> str:
 
 
 def list_text(title: str, boards: Sequence[str], lines: Sequence[str]) -> str:
-    options: dict[str, Any] = {
-        "initial_indent": "  - ",
-        "subsequent_indent": "    ",
-        "break_long_words": False,
-        "break_on_hyphens": False,
-    }
-    items = [part for line in lines for part in textwrap.wrap(printable(" ".join(line.split())), WIDTH, **options)]
+    items = [part for line in lines for part in _lines_of(" ".join(line.split()), "  - ", "    ")]
     return "\n".join([*_wrapped(f"{title} on {names_of(boards)}:"), *items])
 
 
-def render(
-    rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[Problem] = (), lists: Sequence[str] = ()
-) -> str:
+def _folded(columns: Sequence[str], board: str, *cells: str) -> list[str]:
+    """The last column is the one that matters most."""
+    others = [f"{column}: {cell}" for column, cell in zip(columns[:-1], cells[:-1], strict=True) if cell != "-"]
+    return _wrapped(f"{board}: {cells[-1]}\n{', '.join(others)}")
+
+
+def _table(rows: Mapping[str, Row], columns: Sequence[str]) -> list[str]:
+    """On a terminal that is too narrow for it, each board gets a paragraph."""
     table = [["Board", *columns]]
     table += [[board, *(row.cells.get(column) or "-" for column in columns)] for board, row in rows.items()]
     table = [[printable(" ".join(str(cell).split()))[:60] for cell in line] for line in table]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in table]
+    if (room := _terminal_columns()) and max(map(len, lines)) > room:
+        return [line for row in table[1:] for line in _folded(columns, *row)]
+    return lines
 
+
+def render(
+    rows: Mapping[str, Row], columns: Sequence[str], problems: Sequence[Problem] = (), lists: Sequence[str] = ()
+) -> str:
+    lines = _table(rows, columns)
     boards_by_note: dict[str, list[str]] = {}
     for board, row in rows.items():
         for note in dict.fromkeys([*row.notes, *row.warnings]):

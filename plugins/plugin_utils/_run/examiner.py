@@ -108,9 +108,9 @@ def scope_ahead(board: Board) -> examination.Scope | None:
 def _visit(board: Board, scope: examination.Scope) -> tuple[examination.Visit, tuple[float, float]]:
     """With the controller's clock around it. One that came with the survey serves once, if it had the same scope."""
     planning = board.record.planning
-    if planning and planning.is_settled and (foreseen := planning.foreseen):
+    if planning and planning.is_settled and (foreseen := planning.foreseen_for_its_plan):
         planning.foreseen, same = None, scope._replace(user=scope.user or board.login(), facts=None)
-        if foreseen.found.visit and (foreseen.plan, foreseen.scope) == (planning.plan, same):
+        if foreseen.found.visit and foreseen.scope == same:
             board.set_facts(foreseen.found.visit["ansible_facts"])
             return foreseen.found.visit, foreseen.clock
     before = time.time()

@@ -27,7 +27,7 @@ from .._catalog.requirements import Packages
 from .._plan.dependencies import dependency_kind, guessed_changes, offered_in, unplanned_needs, wheels_to_install
 from .._store.background import in_background
 from .._store.gpu_parts import check_gpu_part, gpu_of
-from .._store.progress import Progress
+from .._store.progress import DEPENDENCIES, Progress
 from .._store.records import Files
 from .._store.store import Store
 from .._store.stored_wheels import note_marks, stored_wheels
@@ -105,7 +105,7 @@ class Installer:
         def run_pip(order: Resolving) -> Resolved:
             self.send(need, plan.application.files)
             staging = Staging(plan.place.staging)
-            with self.board.collecting("Downloading the Python dependencies", [staging.scratch, staging.kept]):
+            with self.board.collecting(DEPENDENCIES, [staging.scratch, staging.kept]):
                 resolved = self.board.change(converge.resolve, plan, order)
             need.staged.update(
                 {file.filename: str(file.sha256) for file in resolved.files if file.filename in resolved.sizes}

@@ -34,7 +34,7 @@ from .fetching import Fetcher
 from .fresh import fresh_boards, interpreter, kinds_of, with_needs_of
 from .planning import ensure_plan, planning_of, show
 from .relay import early_bytes, relaying
-from .rerun import foreseen_for, remember
+from .rerun import remember
 from .upgrade import Upgrade
 from .vetting import vet_steps
 
@@ -128,7 +128,7 @@ def rehearse(board: Board) -> dict[str, Any]:
     has_work = plan.pytorch.install or plan.builds or plan.awaited_mount or plan.cuda.apt or not plan.place.exists
     if has_work or planning.lacks_images or board.playbook not in ("site", "drift"):
         return {"is_settled": False}
-    foreseen = foreseen_for(planning)
+    foreseen = planning.foreseen_for_its_plan
     prediction = foreseen.found.prediction if foreseen and foreseen.found.prediction else board.look(predict, plan)
     planning.is_settled = planning.is_cleared = prediction.is_whole and not prediction.changes
     remember(board, plan if planning.is_settled else None)

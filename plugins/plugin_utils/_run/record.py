@@ -56,6 +56,10 @@ class Planning:
     foreseen: Foreseen | None = None
     early_bytes: int = 0  # What was sent early takes, of the space that the survey found free.
 
+    @property
+    def foreseen_for_its_plan(self) -> Foreseen | None:
+        return self.foreseen if self.foreseen and self.foreseen.plan == self.plan else None
+
 
 @dataclass
 class Round:

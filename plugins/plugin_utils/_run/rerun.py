@@ -15,7 +15,7 @@ from ...module_utils._survey.rerun import revisit
 from .._store.store import digest_of
 from .board import Board
 from .examiner import scope_ahead
-from .record import Foreseen, Planning
+from .record import Foreseen
 
 
 def _is_in_use(board: Board) -> bool:
@@ -53,7 +53,3 @@ def survey_ahead(board: Board, asked: Asked) -> tuple[Sight, Foreseen | None]:
             found = board.look(revisit, asked, plan, scope)
             return found.sight, Foreseen(plan, scope, found, (before, time.time()))
     return board.look(survey, asked), None
-
-
-def foreseen_for(planning: Planning) -> Foreseen | None:
-    return planning.foreseen if planning.foreseen and planning.foreseen.plan == planning.plan else None

@@ -9,11 +9,23 @@ from collections.abc import Callable, Iterator
 from ...module_utils._formats.wheel_size import megabytes
 from .download import PROGRESS_SECONDS
 
+DEPENDENCIES = "Downloading the Python dependencies"
 _QUICK_SECONDS = 3  # What ends sooner is never measured.
 
 
 class Progress(str):
     """A line that the next one replaces."""
+
+
+class Awaited(Progress):
+    """The name in the progress of another board, whose download this one waits for. It is empty once that is over."""
+
+
+@contextlib.contextmanager
+def awaiting(name: str, say: Callable[[str], None]) -> Iterator[None]:
+    say(Awaited(name))
+    yield
+    say(Awaited())
 
 
 def duration(seconds: float) -> str:

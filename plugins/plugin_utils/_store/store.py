@@ -25,6 +25,7 @@ from .download import NO_ROOM, is_web_page
 from .following import unpacking_meanwhile
 from .lock_file import TO_UPDATE, LockFile
 from .packing import folder_sha256
+from .progress import DEPENDENCIES, awaiting
 from .record_shapes import STORE_SHAPES
 from .records import Files, is_kind, nearest_set
 from .sources import Network, first_accepted, size_in, sources
@@ -34,6 +35,8 @@ FORMAT = "v1"
 PART_SECONDS = 7 * 86400  # How long an unfinished download is kept.
 Inspect = Callable[[Path], FileContents]
 Say = Callable[[str], None]
+Waiting = contextlib.AbstractContextManager[None]
+_SILENTLY = contextlib.nullcontext()
 
 
 def digest_of(value: Any) -> str:
@@ -84,11 +87,15 @@ class Store:
         return self.root / "work" / f"{key}.lock"
 
     @contextlib.contextmanager
-    def _alone(self, key: str) -> Iterator[None]:
+    def _alone(self, key: str, waiting: Waiting = _SILENTLY) -> Iterator[None]:
         try:
             self._lock_path(key).parent.mkdir(parents=True, exist_ok=True)
             with self._lock_path(key).open("a") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    with waiting:
+                        fcntl.flock(lock, fcntl.LOCK_EX)
                 yield
         except OSError as error:
             if error.errno not in NO_ROOM:
@@ -100,10 +107,10 @@ class Store:
             ) from None
 
     @contextlib.contextmanager
-    def workspace(self, key: str) -> Iterator[Path]:
+    def workspace(self, key: str, waiting: Waiting = _SILENTLY) -> Iterator[Path]:
         """An empty folder, held by one worker or run at a time. The others wait, and then find the work done."""
         folder = self.root / "work" / key
-        with self._alone(key):
+        with self._alone(key, waiting):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             try:
@@ -226,7 +233,7 @@ class Store:
             opened.append(path)
             return inspect(path)
 
-        with self.workspace(file.origin) as folder:
+        with self.workspace(file.origin, awaiting(file.filename, say)) as folder:
             expected = expected or self.known_hash(file)
             if expected and self.holds(expected):
                 return {**inspect(self.path_of(expected)), "sha256": expected}
@@ -353,7 +360,7 @@ class Store:
         if self.network.is_offline:
             files = self.ready_set(kind, say) or []
         else:
-            with self.workspace(digest_of(kind)) as folder:
+            with self.workspace(digest_of(kind), awaiting(DEPENDENCIES, say)) as folder:
                 ready = self.ready_set(kind, say)
                 files = self._make_set(kind, make, folder) if ready is None else ready
         if self.lock:

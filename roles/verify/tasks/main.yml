@@ -16,7 +16,7 @@
       ansible.builtin.include_tasks: as_root.yml
       when: lookup('edgeml.jetson._due', 'checks as root')
 
-    - name: Let other runs at the board
+    - name: Unlock the board
       become: true
       edgeml.jetson._release:
 

@@ -1,10 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
 
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.entries import parse_entry
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.files import File
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._catalog.resolve import Board
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.inspection import inspector
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.progress import Awaited
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.sources import Network
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.store import Store
 
@@ -38,6 +41,14 @@ def test_workers_at_once_download_once(tmp_path, origin, obtain):
         found = list(pool.map(obtain, [{"url": f"{origin.url}/{NAME}"}] * 4))
     assert {(each["sha256"], each["cuda"]) for each in found} == {(sha256(wheel), "12.6")}
     assert len(origin.requests) == 1
+
+
+def test_a_worker_says_what_it_waits_for_and_when_that_is_over(tmp_path, store):
+    file, said = File(NAME, path=str(torch_wheel(tmp_path, NAME))), Queue()
+    with ThreadPoolExecutor(1) as pool, store.workspace(file.origin):
+        pool.submit(store.obtain, file, None, lambda _: {}, said.put)
+        first = said.get(timeout=60)
+    assert [(type(text), text) for text in (first, said.get_nowait())] == [(Awaited, NAME), (Awaited, "")]
 
 
 def test_the_first_hash_is_enforced_even_after_the_file_is_lost(tmp_path, origin, store, obtain):

@@ -6,7 +6,7 @@ import re
 import pytest
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.live import LOG_SECONDS, Live
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.mail import Mailbox
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.progress import Progress, progress
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._store.progress import Awaited, Progress, progress
 
 
 class Clock:
@@ -41,6 +41,25 @@ def test_a_log_gets_plain_lines_for_as_long_as_anything_is_at_work():
         live.tick()
     assert lines[:2] == [(10, "... a, b: Install, 10 s"), (10, "... c: Sending\\x1b[2J torch: 5 MB")]
     assert lines[4:] == [(30, "... a, b, c: Install, 30 s")]  # Progress that has stopped coming is not repeated.
+
+
+@pytest.mark.parametrize(
+    ("fetching", "shown"),
+    [
+        ({"b": "t.whl: 5 MB", "c": "Sending t.whl: 1 MB"}, "... a, b: t.whl: 5 MB"),
+        ({"b": "t.whl: 5 MB", "c": "t.whl: 9 MB"}, "... a: Fetch, 10 s"),
+        ({"b": "u.whl: 5 MB", "c": "u.whl: 9 MB"}, "... a: Fetch, 10 s"),
+    ],
+)
+def test_a_board_that_waits_for_a_download_shows_how_far_that_is(fetching, shown):
+    clock, lines = Clock(), []
+    live = Live(None, lines.append, clock)
+    for board, text in {"a": Awaited("t.whl"), **fetching}.items():
+        live.begin(board, "Fetch")
+        live.progress(board, text)
+    clock.seconds = LOG_SECONDS
+    live.tick()
+    assert lines[0] == shown
 
 
 @pytest.mark.parametrize(("boards", "columns", "count"), [(3, 200, 3), (3, 80, 3), (300, 80, 22)])

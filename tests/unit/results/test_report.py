@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.files import report_folder, write_report
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.fleet import problems
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.table import render
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._report.table import RESULT_COLUMNS, Row, list_text, render
 
 from simulator import PROJECT
 from tests.support.examinations import HOSTILE, sample_fleet
@@ -59,6 +59,24 @@ def test_boards_that_share_a_cause_are_told_once():
     shown = render({}, [], problems(sample_fleet(300)["boards"]))
     assert shown.count("operator torchvision::nms does not exist") == shown.count("no-disk-swap") == 1
     assert "rover-191 and 10 more: failed" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(
+    ("variables", "is_terminal", "width"),
+    [({}, True, 80), ({"COLUMNS": "200"}, True, 120), ({}, False, 120), ({"AWX_ISOLATED_DATA_DIR": "/a"}, True, 120)],
+)
+def test_the_closing_text_fits_a_terminal_and_keeps_commands_whole(monkeypatch, variables, is_terminal, width):
+    for name, value in {"TERM": "xterm", "COLUMNS": "80", **variables}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: is_terminal)
+    cells = ["Jetson AGX Orin 64GB", "6.2", "2.5.0a0+872d972e41.nv24.8", "0.20.0", None, "ok"]
+    note = "The board's apt is cut off. Run `sudo dpkg --configure -a` or 'sudo apt install -f' there. " * 9
+    rows = {"rover-front-left": Row(dict(zip(RESULT_COLUMNS, cells, strict=True)), [note])}
+    shown = render(rows, RESULT_COLUMNS, lists=[list_text("Changed", ["a"], [note])])
+    assert width - 20 < max(map(len, shown.splitlines())) <= width
+    assert shown.count("`sudo dpkg --configure -a`") == shown.count("'sudo apt install -f'") == 18
+    folded = "rover-front-left: ok\n  Module: Jetson AGX Orin 64GB, JetPack: 6.2, torch: 2.5.0a0+872d972e41.nv24.8,\n"
+    assert shown.startswith(f"{folded}  torchvision: 0.20.0\n\n" if width == 80 else "Board  ")
 
 
 def test_the_report_never_goes_where_ansible_would_read_it(tmp_path, monkeypatch):
