@@ -8,6 +8,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._model.calls import 
 from ansible_collections.edgeml.jetson.plugins.module_utils._model.wire import from_data, to_data
 from ansible_collections.edgeml.jetson.plugins.module_utils._survey.board import survey
 from ansible_collections.edgeml.jetson.plugins.module_utils._survey.model import Sight
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.board import Tags
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.record import Record
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._settings.read import read_settings
 
@@ -20,6 +21,7 @@ def over_the_wire(kind, value):
 
 class FakeBoard:
     is_the_controller = is_whole_site = False
+    tags = Tags()
 
     def __init__(self, knowledge=None, name="board", playbook="site", check_mode=False, **variables):
         self.name, self.playbook, self.check_mode, self.knowledge = (

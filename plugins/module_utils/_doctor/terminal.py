@@ -4,13 +4,12 @@ import json
 import os
 import re
 import shutil
-import textwrap
 from typing import Any, TextIO
 
 from .._base.names import printable, readable
+from .._base.wrapping import NARROWEST, WIDEST, lines_of
 from .._explain.torch_by_hand import INDENT
 
-_WIDEST = 120
 _COLOURS = {"passed": "32", "warning": "33", "failed": "1;31", "skipped": "2", "bold": "1"}
 _OPTIONS = {
     "jetson_verify_python": "--python",
@@ -18,7 +17,6 @@ _OPTIONS = {
     "jetson_user": "--user",
     "import_first": "--import-first",
 }
-_UNBROKEN = "\0"  # printable leaves none in a text.
 
 
 def in_own_words(message: str) -> str:
@@ -30,7 +28,7 @@ class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._has_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        self.width = max(40, min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST))
+        self.width = max(NARROWEST, min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST))
 
     def _write(self, text: str) -> None:
         self._stream.buffer.write(f"{text}\n".encode())
@@ -42,12 +40,10 @@ class Terminal:
         self._write((f"\x1b[{_COLOURS[style]}m{label}\x1b[0m" if label and self._has_colour else label) + text)
 
     def prose(self, text: str, indent: str = "  ") -> None:
-        """Wrapped, but never inside a command, so that it can be copied."""
         for paragraph in printable(readable(text)).split("\n"):
-            whole = re.sub(r"`[^`]*`", lambda command: command.group().replace(" ", _UNBROKEN), paragraph)
-            wrapped = textwrap.wrap(whole, self.width - len(indent), break_long_words=False, break_on_hyphens=False)
-            for line in [paragraph] if paragraph.startswith(INDENT) else wrapped:
-                self._write(indent + line.replace(_UNBROKEN, " "))
+            is_code = paragraph.startswith(INDENT)
+            for line in [indent + paragraph] if is_code else lines_of(paragraph, self.width, indent, indent):
+                self._write(line)
 
     def complain(self, problem: str) -> None:
         self.line(f"jetson-doctor: {in_own_words(' '.join(problem.split()))}")

@@ -28,7 +28,7 @@ from .._catalog.values import plain
 from .._report.artifacts import ARTIFACT, Artifact
 from .._report.files import DEFAULT_FOLDER, report_folder
 from .._run import record
-from .._run.board import R
+from .._run.board import R, Tags
 from .._run.due import ONLY_LOOKING
 from .._run.record import Record
 from .._settings.names import name_warnings
@@ -148,9 +148,12 @@ class BoardAction(CallingAction):
         return self._connection.transport == "local"
 
     @property
+    def tags(self) -> Tags:
+        return Tags(*(tuple(self.variables.get(f"ansible_{name}_tags", ())) for name in ("run", "skip")))
+
+    @property
     def is_whole_site(self) -> bool:
-        run, skipped = (list(self.variables.get(f"ansible_{name}_tags", [])) for name in ("run", "skip"))
-        return self.playbook == "site" and not self.check_mode and run == ["all"] and not skipped
+        return self.playbook == "site" and not self.check_mode and self.tags == Tags()
 
     def records(self, of_whole_play: bool = False) -> Mapping[str, Record]:
         names = plain(self.variables["ansible_play_hosts_all" if of_whole_play else "ansible_play_batch"])

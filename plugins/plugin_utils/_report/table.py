@@ -1,22 +1,19 @@
 """The table that closes a run."""
 
-import re
 import shutil
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils._base.names import printable
+from ...module_utils._base.wrapping import WIDEST, lines_of
 from .fleet import Problem
 from .terminal import is_terminal
 
-WIDTH, LEAST_WIDTH = 120, 40
 MOST_NAMES, MOST_REASONS = 20, 4
 PLAN_COLUMNS = ("Module", "JetPack", "L4T", "torch", "torchvision", "CUDA", "Why")
 SHORT_COLUMNS = ("Module", "JetPack", "Result")
 RESULT_COLUMNS = ("Module", "JetPack", "torch", "torchvision", "GPU", "Result")
-_COMMAND = re.compile(r"`[^`]+`|(?<!\w)'[^']+'(?!\w)")
 
 
 @dataclass
@@ -32,22 +29,8 @@ def names_of(boards: Sequence[str]) -> str:
     return ", ".join(boards[:MOST_NAMES]) + (f" and {len(boards) - MOST_NAMES} more" if boards[MOST_NAMES:] else "")
 
 
-def _terminal_columns() -> int | None:
-    return max(shutil.get_terminal_size().columns, LEAST_WIDTH) if is_terminal() else None
-
-
-def _lines_of(paragraph: str, first_indent: str, indent: str) -> list[str]:
-    """A quoted command stays on one line, where it can be copied."""
-    glued = _COMMAND.sub(lambda command: command.group().replace(" ", "\0"), printable(paragraph))
-    lines = textwrap.wrap(
-        glued,
-        min(_terminal_columns() or WIDTH, WIDTH),
-        initial_indent=first_indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [line.replace("\0", " ") for line in lines]
+def _width() -> int:
+    return shutil.get_terminal_size().columns if is_terminal() else WIDEST
 
 
 def _wrapped(text: str) -> list[str]:
@@ -55,7 +38,7 @@ def _wrapped(text: str) -> list[str]:
     return [
         line
         for number, paragraph in enumerate(printable(text).splitlines())
-        for line in _lines_of(paragraph, "  " if number else "", "  ")
+        for line in lines_of(paragraph, _width(), "  " if number else "", "  ")
     ]
 
 
@@ -69,7 +52,7 @@ def problem_text(problem: Problem) -> str:
 
 
 def list_text(title: str, boards: Sequence[str], lines: Sequence[str]) -> str:
-    items = [part for line in lines for part in _lines_of(" ".join(line.split()), "  - ", "    ")]
+    items = [part for line in lines for part in lines_of(" ".join(line.split()), _width(), "  - ", "    ")]
     return "\n".join([*_wrapped(f"{title} on {names_of(boards)}:"), *items])
 
 
@@ -86,7 +69,7 @@ def _table(rows: Mapping[str, Row], columns: Sequence[str]) -> list[str]:
     table = [[printable(" ".join(str(cell).split()))[:60] for cell in line] for line in table]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in table]
-    if (room := _terminal_columns()) and max(map(len, lines)) > room:
+    if is_terminal() and max(map(len, lines)) > _width():
         return [line for row in table[1:] for line in _folded(columns, *row)]
     return lines
 

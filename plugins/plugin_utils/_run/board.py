@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from ...module_utils._base.changes import Change, Changes
 from ...module_utils._model.places import Room
@@ -13,6 +13,17 @@ from .record import Record
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+
+class Tags(NamedTuple):
+    """Those of the command line."""
+
+    chosen: Sequence[str] = ("all",)
+    skipped: Sequence[str] = ()
+
+    def leave_out(self, role: str) -> bool:
+        """preflight alone speaks for every role."""
+        return role in self.skipped or {"all", "tagged", "preflight", role}.isdisjoint(self.chosen)
 
 
 class Board(Protocol):
@@ -40,6 +51,9 @@ class Board(Protocol):
 
     @property
     def is_the_controller(self) -> bool: ...
+
+    @property
+    def tags(self) -> Tags: ...
 
     @property
     def is_whole_site(self) -> bool:

@@ -31,10 +31,12 @@ def accept(board: Board, facts: Facts | None) -> None:
 
 
 def _told(board: Board, planned: Planned) -> Told:
-    """A rollback does not carry the plan out."""
+    """A rollback does not carry the plan out, and nor do tags that leave torch out."""
     words = told(planned)
     if board.playbook == "rollback":
         return words._replace(notes=[], cautions=list(planned.chosen.knowledge.facts["warnings"]))
+    if board.playbook == "site" and board.tags.leave_out("pytorch"):
+        return words._replace(notes=list(planned.chosen.knowledge.survey.storage.notes))
     return words
 
 

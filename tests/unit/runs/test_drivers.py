@@ -13,6 +13,7 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._steps.step import O
 from ansible_collections.edgeml.jetson.plugins.module_utils._steps.table import Prediction, converge, predict
 from ansible_collections.edgeml.jetson.plugins.module_utils._survey.board import survey
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run import builds, preflight, record
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.board import Tags
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.due import DUE, Asker
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.planning import ensure_plan
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.steps import run_step
@@ -50,6 +51,17 @@ def test_a_board_is_surveyed_once_for_the_same_variables():
     board.set(jetson_pytorch_version="2.10")
     ensure_plan(board)
     assert board.record.current.plan.pytorch.install["torch"].version == "2.10.0"
+
+
+@pytest.mark.parametrize(
+    ("tags", "is_told"),
+    [(Tags(), True), (Tags(["pytorch"]), True), (Tags(["cuda"]), False), (Tags(skipped=["pytorch"]), False)],
+)
+def test_only_a_run_that_replaces_torch_says_so(tags, is_told):
+    board = FakeBoard(INSTALLED, jetson_pytorch_version="2.10")
+    board.tags = tags
+    ensure_plan(board)
+    assert any("is replaced" in note for note in board.reported["notes"]) == is_told
 
 
 def test_a_plan_made_without_root_does_not_serve_root():
