@@ -6,13 +6,17 @@ A mark tells one file of an index from every other. It is the published sha256, 
 import contextlib
 import email.utils
 import glob
+import gzip
 import hashlib
 import importlib
 import json
 import os
 import re
 import shutil
+import traceback
 import types
+import zipfile
+import zlib
 from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
 from .._formats.unpacking import CHUNK_BYTES, unpack_arriving
@@ -27,39 +31,74 @@ class Downloading(NamedTuple):
     stored: Dict[str, List[str]]  # By mark, a wheel's sha256 and the path of one that has just its metadata.
 
 
-def _version_of(headers: Any) -> Optional[str]:
-    """A file that was changed in this very second may change again within it."""
+def _version_of(headers: Any) -> Optional[Tuple[str, str]]:
+    """A header and its value. A file that was changed in this very second may change again within it."""
     tag, changed, now = headers.get("ETag", "W/"), headers.get("Last-Modified"), headers.get("Date")
     if not tag.startswith("W/"):
-        return str(tag)
+        return "ETag", str(tag)
     times = [email.utils.parsedate(each or "") for each in (changed, now)]
-    return str(changed) if times[0] and times[1] and times[0] < times[1] else None
+    return ("Last-Modified", str(changed)) if times[0] and times[1] and times[0] < times[1] else None
 
 
-def _mark_and_size(session: Any, link: Any) -> Tuple[Optional[str], Optional[str]]:
-    """The size is asked for only where no hash can tell a whole file."""
+class _Remote(NamedTuple):
+    url: str
+    mark: str
+    size: Optional[str] = None  # These two are asked for only where no hash can tell a whole file.
+    version: Optional[Tuple[str, str]] = None
+
+
+class _UnsoundError(Exception):
+    """What has arrived of a file with no hash is damaged, or of another version."""
+
+
+def _identified(session: Any, link: Any) -> Optional[_Remote]:
+    url = link.url_without_fragment
     if link.hash_name == "sha256" and link.hash.isalnum():
-        return link.hash.lower(), None
-    identity, size = [link.hash_name, link.hash], None
+        return _Remote(url, link.hash.lower())
+    identity, size, version = [link.hash_name, link.hash], None, None
     if not link.hash_name:
-        answer = session.head(link.url_without_fragment, headers=_AS_IT_IS, allow_redirects=True)
-        size = answer.headers.get("Content-Length")
-        place = re.sub(r"(?<=//)[^/]*@|\?.*", "", link.url_without_fragment)  # No secret leaves a trace in the store.
-        identity = [place, _version_of(answer.headers), size]
+        answer = session.head(url, headers=_AS_IT_IS, allow_redirects=True)
+        size, version = answer.headers.get("Content-Length"), _version_of(answer.headers)
+        place, _, query = re.sub(r"(?<=//)[^/]*@", "", url).partition("?")
+        # A query may name the file, or hold a secret, which the store must not give away.
+        identity = [place, hashlib.sha256(query.encode()).hexdigest()[:8], version, size]
         if answer.status_code != 200 or not all(identity):
-            return None, None
-    return hashlib.sha256(json.dumps(identity).encode()).hexdigest(), size
+            return None
+    return _Remote(url, hashlib.sha256(json.dumps(identity).encode()).hexdigest(), size, version)
 
 
-def _rest(session: Any, url: str, have: int) -> Iterator[bytes]:
+def _is_intact(path: str, is_zip: bool) -> bool:
+    """By the archive's own checksums."""
+    try:
+        if is_zip:
+            with zipfile.ZipFile(path) as archive:
+                return archive.testzip() is None
+        with gzip.open(path) as packed:
+            while packed.read(CHUNK_BYTES):
+                pass
+        return True
+    except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return False
+
+
+def _is_for_a_build() -> bool:
+    """A new pip can fetch a source package's tools in its own process. Those must be the real ones."""
+    return any("build_env" in frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
+
+
+def _rest(session: Any, remote: _Remote, have: int) -> Iterator[bytes]:
     headers = {**_AS_IT_IS, **({"Range": f"bytes={have}-"} if have else {})}
-    with session.get(url, headers=headers, stream=True) as answer:
+    with session.get(remote.url, headers=headers, stream=True) as answer:
         if have and answer.status_code == 416:
             return
         importlib.import_module("pip._internal.network.utils").raise_for_status(answer)
         span, _, total = answer.headers.get("Content-Range", "").partition("/")
         reached = int(span.split()[-1].split("-")[0]) if answer.status_code == 206 else 0
         total = total if answer.status_code == 206 else answer.headers.get("Content-Length", "")
+        if "text/html" in answer.headers.get("Content-Type", "") and total.isdigit() and int(total) < have:
+            raise ConnectionResetError("a web page, such as a login, came in place of the rest of the file")
+        if have and remote.version and answer.headers.get(*remote.version) != remote.version[1]:
+            raise _UnsoundError
         if reached <= have:  # A server that knows no ranges starts again.
             for chunk in answer.raw.stream(CHUNK_BYTES >> 4, decode_content=False):
                 yield chunk[max(have - reached, 0) :]
@@ -68,7 +107,7 @@ def _rest(session: Any, url: str, have: int) -> Iterator[bytes]:
             raise ConnectionResetError(f"the download was cut short at {reached:,} of {int(total):,} bytes")
 
 
-def _whole(session: Any, url: str, part: IO[bytes]) -> Iterator[bytes]:
+def _whole(session: Any, remote: _Remote, part: IO[bytes]) -> Iterator[bytes]:
     """What has arrived before, and then the rest, which is added to it."""
     broken = importlib.import_module("pip._vendor.urllib3.exceptions").HTTPError
     part.seek(0)
@@ -76,7 +115,7 @@ def _whole(session: Any, url: str, part: IO[bytes]) -> Iterator[bytes]:
     while True:
         have = part.tell()
         try:
-            for chunk in _rest(session, url, have):
+            for chunk in _rest(session, remote, have):
                 part.write(chunk)
                 yield chunk
             return
@@ -91,11 +130,15 @@ class _Downloads:
         self.stand_ins: Dict[str, List[Tuple[str, str]]] = {}  # By path, the hashes of the file that it stands for.
         self.handed_over: List[str] = []
 
-    def _download(self, session: Any, link: Any, mark: str) -> str:
-        for finished in glob.glob(os.path.join(glob.escape(self._folder), f"{mark}.{'[0-9a-f]' * 64}")):
+    def _files_of(self, remote: _Remote, ending: str) -> List[str]:
+        return glob.glob(os.path.join(glob.escape(self._folder), f"{remote.mark}.{ending}"))
+
+    def _download(self, session: Any, link: Any, remote: _Remote) -> str:
+        mark = remote.mark
+        for finished in self._files_of(remote, "[0-9a-f]" * 64):
             return finished
         with open(os.path.join(self._folder, f"{mark}.part"), "a+b") as part:
-            chunks, digest = _whole(session, link.url_without_fragment, part), hashlib.sha256()
+            chunks, digest = _whole(session, remote, part), hashlib.sha256()
             if link.is_wheel and self._order.unpacks:
                 sha256 = unpack_arriving(chunks, self._folder)
             else:
@@ -107,21 +150,34 @@ class _Downloads:
         os.rename(part.name, os.path.join(self._folder, f"{mark}.{sha256}"))
         return os.path.join(self._folder, f"{mark}.{sha256}")
 
+    def _sound_download(self, session: Any, link: Any, remote: _Remote) -> Optional[str]:
+        """pip checks a hash. Without one, what an earlier try has left must prove itself."""
+        is_old = bool(self._files_of(remote, "*"))
+        with contextlib.suppress(_UnsoundError):
+            path = self._download(session, link, remote)
+            if remote.size is None:
+                return path
+            is_zip = not link.filename.endswith(".tar.gz")
+            if remote.size == str(os.path.getsize(path)) and (not is_old or _is_intact(path, is_zip)):
+                return path
+        for path in self._files_of(remote, "*"):
+            os.unlink(path)
+        return None
+
     def fetch(self, downloader: Any, link: Any, location: str) -> Tuple[str, str]:
         is_archive = link.filename.endswith((".whl", ".tar.gz", ".zip"))
-        mark, size = _mark_and_size(downloader._session, link) if is_archive else (None, None)
-        if mark is None:
-            return self._usual(downloader, link, location)
+        remote = _identified(downloader._session, link) if is_archive and not _is_for_a_build() else None
         path = os.path.join(location, link.filename)
-        if link.is_wheel and mark in self._order.stored:
-            sha256, stand_in = self._order.stored[mark]
+        if remote and link.is_wheel and remote.mark in self._order.stored:
+            sha256, stand_in = self._order.stored[remote.mark]
             shutil.copyfile(stand_in, path)
             self.stand_ins[path] = [("sha256", sha256), (link.hash_name or "", link.hash or "")]
-        else:
-            self.handed_over.append(self._download(downloader._session, link, mark))
-            os.link(self.handed_over[-1], path)
-            if size not in (None, str(os.path.getsize(path))):
-                self.forget(path)
+            return path, ""
+        kept = self._sound_download(downloader._session, link, remote) if remote else None
+        if kept is None:
+            return self._usual(downloader, link, location)
+        self.handed_over.append(kept)
+        os.link(kept, path)
         return path, ""
 
     def forget(self, path: str) -> None:

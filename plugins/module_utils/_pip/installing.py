@@ -6,12 +6,22 @@ import functools
 import os
 import shutil
 import zipfile
+import zlib
 from importlib.util import cache_from_source
 from typing import Any, Dict, List, Set
 
-from .._formats.unpacking import member_name
+from .._formats.unpacking import CHUNK_BYTES, member_name
 
 _FILES_PER_COMPILER, _MOST_COMPILERS = 50, 6
+
+
+def _is_sound(path: str, member: zipfile.ZipInfo) -> bool:
+    """It may have lain on the card since an earlier run."""
+    crc = 0
+    with open(path, "rb") as file:
+        for chunk in iter(lambda: file.read(CHUNK_BYTES), b""):
+            crc = zlib.crc32(chunk, crc)
+        return (crc, file.tell()) == (member.CRC, member.file_size)
 
 
 def move_unpacked(folders: Dict[str, str]) -> None:
@@ -31,7 +41,7 @@ def move_unpacked(folders: Dict[str, str]) -> None:
         if member and folder:
             ready = os.path.join(folder, member_name(member.header_offset, member.CRC, member.file_size))
             with contextlib.suppress(OSError):
-                if os.path.getsize(ready) == member.file_size:
+                if _is_sound(ready, member):
                     made = os.fstat(target.fileno())
                     os.chown(ready, -1, made.st_gid)
                     os.chmod(ready, made.st_mode)
