@@ -1,4 +1,4 @@
-"""Room for wheels that arrive before preflight has cleared the board. A refusal leaves nothing of it behind."""
+"""Room for wheels that arrive before preflight has cleared the board. A refusal takes them away again."""
 
 import os
 from typing import List, NamedTuple, Optional
@@ -6,7 +6,7 @@ from typing import List, NamedTuple, Optional
 from .._base.changes import Changes
 from .._base.guarded_paths import remove_if_empty
 from .._process.account import Account
-from .._system.filesystems import refuse_unmounted
+from .._system.filesystems import bytes_under, refuse_unmounted
 from .._system.staging import Staging
 
 
@@ -14,6 +14,7 @@ class Opened(NamedTuple):
     staging: str
     inbox: str
     new_folders: List[str]  # Above the staging folder, the innermost first.
+    resumes: bool  # An earlier run has left files there.
 
 
 def open_early(_: Changes, folder: str, login: str, user: str) -> Optional[Opened]:
@@ -25,12 +26,15 @@ def open_early(_: Changes, folder: str, login: str, user: str) -> Optional[Opene
         parent = os.path.dirname(parent)
     if new[1:] and os.stat(parent).st_uid != 0:
         return None
-    staging = Staging(folder)
+    staging, resumes = Staging(folder), bytes_under(folder) > 0
     staging.open(Account(login), Account(user))
-    return Opened(folder, staging.inbox, new)
+    return Opened(folder, staging.inbox, new, resumes)
 
 
 def close_early(_: Changes, opened: Opened) -> None:
+    if opened.resumes:
+        Staging(opened.staging).drop_inbox()
+        return
     Staging(opened.staging).close()
     for folder in opened.new_folders:
         remove_if_empty(folder)

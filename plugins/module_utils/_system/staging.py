@@ -113,7 +113,7 @@ class Staging:
             kept = folder.entry(_KEPT)
             if not os.path.lexists(kept) or os.lstat(kept).st_uid != user.uid:
                 remove_entry(folder, _KEPT)
-                _make(kept, 0o755, user)
+                _make(kept, 0o700, user)
             for unfinished in glob.glob(f"{kept}/*{UNFINISHED}"):
                 remove_entry(folder, f"{_KEPT}/{os.path.basename(unfinished)}")
             _take_in_unpacked(folder)
@@ -160,6 +160,11 @@ class Staging:
                 if file_sha256(by_descriptor(copy.fileno())) != file.sha256:
                     raise _damaged(file.filename)
                 yield by_descriptor(copy.fileno())
+
+    def drop_inbox(self) -> None:
+        with contextlib.suppress(FileNotFoundError), holding_folder(self.folder) as folder:
+            self._refuse_if_taken(folder)
+            remove_entry(folder, _INBOX)
 
     def close(self) -> None:
         with contextlib.suppress(FileNotFoundError), holding_folder(self.folder) as folder:

@@ -44,9 +44,11 @@ def demands(
     if is_new_torch:
         wheels, unpacked = dependencies_of(plan.pytorch.install["torch"])
         sent, installed = sent + wheels, installed + unpacked
+    room, staged = knowledge.survey.room, knowledge.survey.staged_bytes
+    unpacked_ahead = max(staged - sent, 0) if room["staging"].device == room["storage"].device else 0
     return [
-        Demand("staging", "wheels in transit", max(sent - knowledge.survey.staged_bytes, 0)),
-        Demand("storage", "the environment", installed),
+        Demand("staging", "wheels in transit", max(sent - staged, 0)),
+        Demand("storage", "the environment", max(installed - unpacked_ahead, 0)),
         Demand("storage", "the environment's copy", max(plan.place.move.bytes, 0) if plan.place.move else 0),
         Demand("storage", "what is yet to be compiled", sum(line.result_bytes for line in plan.builds)),
         Demand("builds", "compiling", max((line.lacking_bytes for line in own_builds), default=0)),

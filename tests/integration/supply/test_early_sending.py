@@ -58,8 +58,13 @@ def test_a_wrong_hash_leaves_nothing_and_the_right_one_installs_what_was_unpacke
         assert (len(seen), refused.changes) == (1, [])
         assert board.snapshot() == before
 
+        earlier = f"{STAGING}/pytorch/checked/earlier.whl"
+        board.write({earlier: "what a run that broke off has sent"})
+        assert "wrong hash" in run("0" * 64).failures["board"]
+        assert board.root(f"find {STAGING} -type f").stdout.split() == [earlier]
+
         run(sha256(wheel)).succeeded()
 
     installed = f"{VENV}/lib/python3.10/site-packages/torch/lib/large.bin"
     found = board.ssh(f"stat -c %i {installed}; sha256sum < {installed}; ls {STAGING}").stdout.split()
-    assert found == [seen[1], hashlib.sha256(LIBRARY).hexdigest(), "-"]
+    assert found == [seen[2], hashlib.sha256(LIBRARY).hexdigest(), "-"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from ansible_collections.edgeml.jetson.plugins.module_utils._apt.converge import AptResult
 from ansible_collections.edgeml.jetson.plugins.module_utils._base.errors import Refusal
@@ -155,6 +157,13 @@ def test_space_is_added_up_per_filesystem():
         refuse_shortfall(wanted, room(2009))
     with pytest.raises(Refusal, match=r"on /mnt/nvme: 1,710 MB.*on /: 500 MB"):
         refuse_shortfall(wanted, room(499, 1709))
+
+
+def test_what_a_run_that_broke_off_has_sent_and_unpacked_is_not_counted_twice():
+    knowledge = knowledge_of().with_files({"torch": {"bytes": 300 * MB, "installed_bytes": 900 * MB}})
+    resumed = replace(knowledge, survey=knowledge.survey._replace(staged_bytes=1000 * MB))
+    wanted = demands(plan_for().plan, resumed, False, AptResult([], 0, 0))
+    assert [(need.purpose, need.size) for need in wanted if need.size] == [("the environment", 200 * MB)]
 
 
 def test_a_line_for_other_boards_is_left_out():
