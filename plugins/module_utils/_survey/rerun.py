@@ -41,8 +41,5 @@ def revisit(asked: Asked, plan: Plan, scope: Optional[Scope]) -> Revisit:
     if not _is_for_this_board(plan, sight):
         return found
     with meanwhile(lambda: predict(plan)) as predicted:
-        # The owner's command may be long, or move a robot. So that waits until it is known that nothing would change.
-        prediction = predicted() if scope is None or scope.command else None
-        is_due = prediction is None or (prediction.is_whole and not prediction.changes)
-        visit = _examined(scope._replace(facts=sight.ansible_facts["jetson"])) if scope and is_due else None
-        return found._replace(prediction=prediction or predicted(), visit=visit)
+        visit = _examined(scope._replace(facts=sight.ansible_facts["jetson"])) if scope else None
+        return found._replace(prediction=predicted(), visit=visit)

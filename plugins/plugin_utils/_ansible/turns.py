@@ -6,6 +6,7 @@ from typing import Any
 
 from ...module_utils._base.errors import Refusal
 from ...module_utils._process.turn import CHANGE, LOOK, RELEASE, Sight, Stamp, TurnRequest, mark_of
+from .._run.board import BusyError
 from .writer import Writer
 
 QUIET_SECONDS = 300  # After so long without a call, a run on another controller counts as gone.
@@ -16,7 +17,7 @@ _UNSETTLED = "unsettled"  # Equal to no mark.
 Call = Callable[[TurnRequest | None], dict[str, Any]]
 
 
-class _TakenError(Refusal):
+class _TakenError(BusyError):
     """Another writer has the board, or has had it since this one looked."""
 
 
@@ -86,7 +87,7 @@ class Turns:
             sight = self._ask(self.request(LOOK))["turn"]
         if not sight["at_work"]:
             return self._wait(sight, waits_out_silence)
-        raise Refusal(
+        raise BusyError(
             f"After {LONGEST_WAIT_SECONDS // 60} minutes, {_process_text(sight)} is still changing the board for an "
             f"earlier run. Let it end, or end it there with 'sudo kill {sight['at_work'][-1]['pid']}'. Then run again."
         )

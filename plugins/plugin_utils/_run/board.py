@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from ...module_utils._base.changes import Change, Changes
+from ...module_utils._base.errors import Refusal
 from ...module_utils._model.places import Room
 from .._catalog.files import File
 from .._settings.variables import Settings
@@ -13,6 +14,10 @@ from .record import Record
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+
+class BusyError(Refusal):
+    """The board is not this run's to look at or to change."""
 
 
 class Tags(NamedTuple):

@@ -24,6 +24,8 @@ from .._settings.variables import DEFAULTS
 from .board import Board
 from .images import stored_images, to_compare_with
 
+_FRESH_SECONDS = 120  # A board that has waited for the others for longer is checked again.
+
 
 def _is_wanted(wanted: Version, found: str) -> bool:
     try:
@@ -96,9 +98,9 @@ def _scope(
 
 
 def scope_ahead(board: Board) -> examination.Scope | None:
-    """What verify will ask for, unless that depends on the board's facts."""
+    """What verify will ask for, unless that depends on the board's facts. The owner's command may move a robot."""
     settings = board.settings
-    if settings.docker and settings.docker_images:
+    if settings.verify_command or (settings.docker and settings.docker_images):
         return None
     return _scope(
         board, settings.user or board.login(), settings.verify_python, settings.verify_service, _wishes(board)
@@ -110,7 +112,7 @@ def _visit(board: Board, scope: examination.Scope) -> tuple[examination.Visit, t
     planning = board.record.planning
     if planning and planning.is_settled and (foreseen := planning.foreseen_for_its_plan):
         planning.foreseen, same = None, scope._replace(user=scope.user or board.login(), facts=None)
-        if foreseen.found.visit and foreseen.scope == same:
+        if foreseen.found.visit and foreseen.scope == same and time.time() - foreseen.clock[1] < _FRESH_SECONDS:
             board.set_facts(foreseen.found.visit["ansible_facts"])
             return foreseen.found.visit, foreseen.clock
     before = time.time()

@@ -13,7 +13,7 @@ from ...module_utils._survey.board import survey
 from ...module_utils._survey.model import Asked, Sight
 from ...module_utils._survey.rerun import revisit
 from .._store.store import digest_of
-from .board import Board
+from .board import Board, BusyError
 from .examiner import scope_ahead
 from .record import Foreseen
 
@@ -48,8 +48,12 @@ def remember(board: Board, plan: Plan | None) -> None:
 def survey_ahead(board: Board, asked: Asked) -> tuple[Sight, Foreseen | None]:
     plan = _last_plan(board)
     if plan:
-        with contextlib.suppress(Refusal):  # Whatever is wrong, the usual way names it.
+        try:
             scope, before = scope_ahead(board), time.time()
             found = board.look(revisit, asked, plan, scope)
             return found.sight, Foreseen(plan, scope, found, (before, time.time()))
+        except BusyError:
+            raise
+        except Refusal:
+            pass  # Whatever is wrong, the usual way names it.
     return board.look(survey, asked), None

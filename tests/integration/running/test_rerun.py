@@ -54,9 +54,9 @@ def is_settled(settled, **wishes):
 def rerun(settled, tmp_path):
     """Gives its outcome and its calls of ssh. One run with nothing to do has gone before."""
     write_tree(tmp_path, {"ssh": f'#!/bin/sh\necho >> {tmp_path}/calls\nexec ssh "$@"\n'})
-    hosts = {"board": {**settled[1], "jetson_verify_command": "echo >> /var/tmp/commands"}}
 
-    def rerun(*arguments):
+    def rerun(*arguments, **variables):
+        hosts = {"board": {**settled[1], **variables}}
         (tmp_path / "calls").write_text("")
         settled[0].root("rm -f /var/tmp/commands")
         outcome = play("site.yml", hosts, *arguments, variables={"ANSIBLE_SSH_EXECUTABLE": str(tmp_path / "ssh")})
@@ -73,13 +73,13 @@ def commands_run_on(board):
 def test_with_nothing_to_do_it_takes_two_visits_and_still_checks(settled, rerun):
     board = settled[0]
     outcome, calls = rerun()
-    assert (outcome.succeeded().changes, calls, commands_run_on(board)) == ([], 2, 1)
+    assert (
+        outcome.succeeded().changes,
+        calls,
+    ) == ([], 2)
     assert "torch ok, torchvision ok, numpy ok" in outcome.text
     assert "Jetson Orin" in outcome.text
     assert outcome.result_of("Import the packages and use the GPU")["ansible_facts"]["jetson_imports"]["torch"]
-
-    rerun("--skip-tags=verify")[0].succeeded()
-    assert commands_run_on(board) == 0
 
     board.write({"/srv/shadow/torch.py": "raise ImportError('shadowed')"})
     board.root("echo PYTHONPATH=/srv/shadow >> /etc/environment")
@@ -87,8 +87,29 @@ def test_with_nothing_to_do_it_takes_two_visits_and_still_checks(settled, rerun)
     board.root("sed -i /shadow/d /etc/environment")
     assert ("shadowed" in outcome.failures["board"], calls) == (True, 2)
 
+
+def test_its_checks_see_what_the_ssh_session_has_set(settled, rerun):
+    board = settled[0]
+    board.write(
+        {"/srv/ros/torch.py": "raise ImportError('from ROS')", "/srv/ros/setup.bash": "export PYTHONPATH=/srv/ros"}
+    )
+    board.ssh("touch .bashrc; echo '. /srv/ros/setup.bash' | cat - .bashrc > new; mv new .bashrc")
+    outcome, calls = rerun()
+    board.ssh("sed -i 1d .bashrc")
+    board.root("rm /srv/ros/torch.py")
+    assert ("from ROS" in outcome.failures["board"], calls) == (True, 2)
+
+
+def test_your_command_runs_once_and_only_when_the_plan_is_known(settled, rerun):
+    board, command = settled[0], {"jetson_verify_command": "echo >> /var/tmp/commands"}
+    rerun(**command)[0].succeeded()
+    assert (rerun(**command)[1], commands_run_on(board)) == (3, 1)
+
+    rerun("--skip-tags=verify", **command)[0].succeeded()
+    assert commands_run_on(board) == 0
+
     board.root("rm /etc/jetson/cuda.env")
-    assert rerun()[0].succeeded().changes
+    assert rerun(**command)[0].succeeded().changes
     assert commands_run_on(board) == 1
 
 

@@ -12,10 +12,12 @@ from ansible_collections.edgeml.jetson.plugins.module_utils._steps.nvme import M
 from ansible_collections.edgeml.jetson.plugins.module_utils._steps.step import Outcome
 from ansible_collections.edgeml.jetson.plugins.module_utils._steps.table import Prediction, converge, predict
 from ansible_collections.edgeml.jetson.plugins.module_utils._survey.board import survey
+from ansible_collections.edgeml.jetson.plugins.module_utils._survey.rerun import revisit
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run import builds, preflight, record
-from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.board import Tags
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.board import BusyError, Tags
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.due import DUE, Asker
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.planning import ensure_plan
+from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.rerun import remember
 from ansible_collections.edgeml.jetson.plugins.plugin_utils._run.steps import run_step
 
 from tests.support.fake_board import FakeBoard
@@ -62,6 +64,19 @@ def test_only_a_run_that_replaces_torch_says_so(tags, is_told):
     board.tags = tags
     ensure_plan(board)
     assert any("is replaced" in note for note in board.reported["notes"]) == is_told
+
+
+def test_a_rerun_does_not_wait_twice_for_a_busy_board(tmp_path):
+    def time_out(**_):
+        raise BusyError("After 30 minutes")
+
+    board = planned(INSTALLED, jetson_cache_dir=str(tmp_path))
+    board.is_whole_site, board.answers[revisit] = True, time_out
+    remember(board, board.record.current.plan)
+    board.record.planning = None
+    with pytest.raises(BusyError):
+        ensure_plan(board)
+    assert board.calls == [survey, revisit]
 
 
 def test_a_plan_made_without_root_does_not_serve_root():
