@@ -82,7 +82,7 @@ def measure(bench):
         figures = note("The controller", growth(bench, boards))
     with bench.fresh_boards(1) as boards:
         one_seconds, one_bytes = note("Seconds and bytes for site.yml on 1", bench.install(boards))
-        figures.update(reruns(bench, boards))
+        figures.update(note("The reruns", reruns(bench, boards)))
     once = {
         "first_install_ratio": one_seconds / scripted[1],
         "fleet_ratio": fleet_seconds / scripted[FLEET],

@@ -28,7 +28,7 @@ from ..plugin_utils._ansible.calls import run_folder
 from ..plugin_utils._ansible.events import parts_of
 from ..plugin_utils._report.live import Live
 from ..plugin_utils._report.mail import live_lines
-from ..plugin_utils._report.table import names_of
+from ..plugin_utils._report.table import fitted, names_of
 from ..plugin_utils._report.terminal import is_terminal
 from ..plugin_utils._store.progress import Progress
 
@@ -62,7 +62,7 @@ class CallbackModule(Usual):
 
     def _print(self, text: str, color: str | None = None) -> None:
         self._live.clear()
-        self._display.display(printable(text), color=color)
+        self._display.display(fitted(printable(text)), color=color)
 
     def _read_mail(self) -> None:
         for board, text in self._mail.take():

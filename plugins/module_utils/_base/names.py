@@ -1,7 +1,7 @@
 """Names and text, in any locale: under LC_ALL=C, Python 3.6 takes no letter beyond ASCII in a path."""
 
 import os
-from typing import Any
+from typing import Any, Sequence
 
 
 def native(text: str) -> str:
@@ -26,6 +26,10 @@ def readable(value: Any) -> Any:
 def printable(text: str) -> str:
     """Text from a board must not steer the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def first_of(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Callable, List, NamedTuple
 
 from .._base.changes import Changes
 from .._base.guarded_paths import holding_folder, remove_if_empty
+from .._base.names import first_of
 
 IsOurs = Callable[[str], object]  # Takes a path within the folder.
 _MOST_NAMED = 3
@@ -39,8 +40,7 @@ def sweep(folder: str, is_ours: IsOurs, deletes: bool) -> Swept:
 
 
 def some_of(names: List[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(sorted(names)[:_MOST_NAMED]) + more
+    return first_of(sorted(names), _MOST_NAMED)
 
 
 def remove_folder(folder: str, is_ours: IsOurs, changes: Changes) -> None:

@@ -42,8 +42,14 @@ from .board_python import BoardPython
 from .calls import CallingAction, run_folder
 
 # As ssh says it, and then as a local connection does.
-_BAD_PASSWORD = re.compile(r"(Missing|Incorrect) \w+ password|sudo: a password is required|Duplicate become password")
-_PASSWORD_HINT = "Give the sudo password with -K, or in ansible_become_password where boards have different ones."
+_PASSWORD_HINTS = {
+    r"Missing \w+ password|sudo: a password is required": "Give the sudo password with -K",
+    r"Incorrect \w+ password|Duplicate become password": "The board refused it. Give the SSH user's password with -K",
+}
+
+
+def _password_hint(reason: str) -> str | None:
+    return next((hint for fault, hint in _PASSWORD_HINTS.items() if re.search(fault, reason)), None)
 
 
 class BoardAction(CallingAction):
@@ -89,7 +95,7 @@ class BoardAction(CallingAction):
         except OSError as error:
             self._fail(f"On the controller: {error}. Check jetson_cache_dir.")
         except AnsibleError as error:
-            if not _BAD_PASSWORD.search(str(error)):
+            if not _password_hint(str(error)):
                 raise
             self._fail(str(error))
 
@@ -100,8 +106,8 @@ class BoardAction(CallingAction):
             Display().warning(warning)
 
     def _fail(self, reason: str) -> None:
-        if _BAD_PASSWORD.search(reason):
-            reason = f"{reason.strip()}\n{_PASSWORD_HINT}"
+        if hint := _password_hint(reason):
+            reason = f"{reason.strip()}\n{hint}, or in ansible_become_password where boards have different ones."
         facts = self.record.planning.knowledge.facts if self.record.planning else None
         causes = Finding("", "failed", reason).explained(KnownBoard(facts))["causes"]
         self.record.failure = printable(without_secrets(reason))

@@ -1,14 +1,17 @@
 """A board's changes in words: as things to do, or as differences."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from ...module_utils._base.changes import ABSENT, APT, CODE, FILE, PACKAGE, RECORD, Change
+from ...module_utils._base.names import first_of
 
 DRIFT = "drift"  # The one check of drift.yml.
 _RECORDS = Change(
     "", "update the collection's own records", RECORD, "the collection's own records", "up to date", "out of date"
 )
 _WORTH_SAYING_BYTES = 10_000_000
+_MOST_IN_SHORT = 3
+_APT, _WRITE = "install with apt", "write"
 
 Part = tuple[str, str | None]  # A line, or the start of one and an item that others may join.
 
@@ -29,7 +32,7 @@ def size_words(size: int) -> str:
 def _deed(change: Change) -> Part:
     size = f" ({size_words(change.size)})" if change.size and change.size >= _WORTH_SAYING_BYTES else ""
     if change.kind == APT and change.found == ABSENT:
-        return "install with apt", change.subject + size
+        return _APT, change.subject + size
     if change.kind == PACKAGE and change.wanted == ABSENT:
         return f"remove from {change.place}", f"{change.subject} {change.found}"
     if change.kind == PACKAGE and change.found == ABSENT:
@@ -37,7 +40,7 @@ def _deed(change: Change) -> Part:
             f" in {change.place}"
         ) + size
     if change.kind in (FILE, CODE):
-        return "remove" if change.wanted == ABSENT else "write", change.subject
+        return "remove" if change.wanted == ABSENT else _WRITE, change.subject
     return change.text + size, None
 
 
@@ -50,13 +53,14 @@ def _difference(change: Change) -> Part:
     return f"{subject}: wanted {change.wanted}, found {change.found}", None
 
 
-def _lines(changes: Sequence[Change], worded: Callable[[Change], Part]) -> list[str]:
+def _lines(changes: Sequence[Change], worded: Callable[[Change], Part], cut_short: Container[str] = ()) -> list[str]:
     lines: dict[tuple[str, bool], list[str]] = {}
     for change in changes:
         start, item = worded(change)
         lines.setdefault((start, change.is_estimate), []).extend(filter(None, [item]))
     return [
-        f"{start}{' (estimate)' * is_estimate}{': ' * bool(items)}{', '.join(items)}"
+        f"{start}{' (estimate)' * is_estimate}{': ' * bool(items)}"
+        + first_of(items, _MOST_IN_SHORT if start in cut_short else len(items))
         for (start, is_estimate), items in lines.items()
     ]
 
@@ -73,8 +77,11 @@ def _downloads(changes: Sequence[Change]) -> list[str]:
     return [f"download size: {'at least ' * is_more}{size_words(total)}{' (estimate)' * is_more}"]
 
 
-def change_lines(changes: Sequence[Change], is_foreseen: bool) -> list[str]:
-    return [*_lines(changes, _deed), *(_downloads(changes) if is_foreseen else [])]
+def change_lines(changes: Sequence[Change], is_foreseen: bool, is_short: bool = False) -> list[str]:
+    """What is yet to happen is always listed whole."""
+    if is_foreseen:
+        return [*_lines(changes, _deed), *_downloads(changes)]
+    return _lines(changes, _deed, (_APT, _WRITE) if is_short else ())
 
 
 def difference_lines(changes: Sequence[Change]) -> list[str]:

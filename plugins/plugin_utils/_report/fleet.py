@@ -74,10 +74,12 @@ def fleet_report(
     }
 
 
-def change_groups(report: FleetReport) -> list[tuple[list[str], Sequence[str]]]:
+def change_groups(report: FleetReport, is_short: bool = False) -> list[tuple[list[str], Sequence[str]]]:
     def lines(board: BoardReport) -> list[str]:
         changes = [Change(**each) for each in board["changes"]]
-        return difference_lines(changes) if report["playbook"] == DRIFT else change_lines(changes, report["check_mode"])
+        if report["playbook"] == DRIFT:
+            return difference_lines(changes)
+        return change_lines(changes, report["check_mode"], is_short)
 
     return grouped({board["name"]: lines(board) for board in report["boards"]})
 

@@ -12,7 +12,7 @@ from .changes import DRIFT
 from .files import write_report
 from .fleet import FleetReport, board_report, change_groups, fleet_report, left_groups, problems, result_of
 from .rollout import SKIPPED, closing_lines, why_left_out
-from .table import PLAN_COLUMNS, RESULT_COLUMNS, SHORT_COLUMNS, Row, list_text, render
+from .table import PLAN_COLUMNS, RESULT_COLUMNS, SHORT_COLUMNS, Row, fitted, list_text, render
 
 _COLUMNS = {"plan": PLAN_COLUMNS, "bundle": PLAN_COLUMNS, DRIFT: SHORT_COLUMNS, "uninstall": SHORT_COLUMNS}
 
@@ -74,7 +74,7 @@ class Summary:
 
     def _lists(self, report: FleetReport) -> list[str]:
         title = "Differences" if self.playbook == DRIFT else "Would change" if self.check_mode else "Changed"
-        lists = [list_text(title, *group) for group in change_groups(report)]
+        lists = [list_text(title, *group) for group in change_groups(report, is_short=True)]
         return lists + [
             list_text("Would be left" if self.check_mode else "Left", *group) for group in left_groups(report)
         ]
@@ -87,7 +87,7 @@ class Summary:
             self.rows[board["name"]].cells["Result"] = result_of(board, self.playbook, self.check_mode)
         table = render(dict(sorted(self.rows.items())), self._columns, problems(report["boards"]), self._lists(report))
         folders = [Path(folder) for folder in sorted(self.folders)]
-        written = [write_report(report, folder) for folder in folders]
+        written = [fitted(write_report(report, folder)) for folder in folders]
         if job_folder and folders:
             write_report(report, Path(job_folder, "jetson-reports"))
         return table, "\n".join([*map(printable, closing_lines(report, next(iter(folders), None))), *written])

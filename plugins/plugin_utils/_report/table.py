@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils._base.names import printable
+from ...module_utils._base.names import first_of, printable
 from ...module_utils._base.wrapping import WIDEST, lines_of
 from .fleet import Problem
 from .terminal import is_terminal
@@ -26,7 +26,7 @@ class Row:
 
 
 def names_of(boards: Sequence[str]) -> str:
-    return ", ".join(boards[:MOST_NAMES]) + (f" and {len(boards) - MOST_NAMES} more" if boards[MOST_NAMES:] else "")
+    return first_of(boards, MOST_NAMES)
 
 
 def _width() -> int:
@@ -40,6 +40,11 @@ def _wrapped(text: str) -> list[str]:
         for number, paragraph in enumerate(printable(text).splitlines())
         for line in lines_of(paragraph, _width(), "  " if number else "", "  ")
     ]
+
+
+def fitted(text: str) -> str:
+    """A log keeps it on one line."""
+    return "\n".join(_wrapped(text)) if is_terminal() else text
 
 
 def problem_text(problem: Problem) -> str:

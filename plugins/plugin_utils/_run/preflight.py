@@ -110,7 +110,7 @@ def fetch(board: Board) -> None:
     planned = fetcher.planned
     if store.lock and store.lock.is_updating and planned.from_entry and not board.check_mode:
         _lock_what_is_in_place(board, store, store.lock, planned)
-    unopened = f"Check mode downloads nothing, so these were not inspected or counted: {', '.join(fetcher.unopened)}."
+    unopened = f"A preview downloads nothing, so these were not inspected or counted: {', '.join(fetcher.unopened)}."
     show(board, planned, *fetcher.notes, *([unopened] if fetcher.unopened else []))
     board.record.planning = replace(
         planning_of(board, planned, earlier.is_privileged),

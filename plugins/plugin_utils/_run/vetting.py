@@ -13,7 +13,7 @@ def _image_claims(board: Board, claims: list[Claim]) -> list[Claim]:
     planning, parcels = board.record.current, secure_images(board)
     planning.lacks_images, room = bool(parcels), planning.knowledge.survey.room["staging"]
     if uncounted := [name for name, parcel in parcels.items() if parcel is None]:
-        board.report(notes=[f"Check mode downloads nothing, so these images were not counted: {', '.join(uncounted)}."])
+        board.report(notes=[f"A preview downloads nothing, so these images were not counted: {', '.join(uncounted)}."])
     fetched = list(filter(None, parcels.values()))
     return [each for claim in claims if claim.purpose == DATA for each in claims_of(fetched, 0, room, claim.room)]
 

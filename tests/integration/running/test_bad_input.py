@@ -32,7 +32,7 @@ MESSAGES = {
     "unknown_package": ["do not offer libabsent-dev", "nvidia-l4t-apt-source.list"],
     "unknown_user": ["no user 'nobody-here'", "jetson_user"],
     "no_password": ["Missing sudo password", "-K"],
-    "wrong_password": ["Incorrect sudo password", "ansible_become_password"],
+    "wrong_password": ["Incorrect sudo password", "The board refused it", "ansible_become_password"],
     "not_a_venv": ["/etc exists and is not a virtual environment"],
 }
 STARTS = {

@@ -161,9 +161,9 @@ def test_on_the_board_itself(start, tmp_path):
     board.write({"/srv/vars.yml": str({**variables, "jetson_verify_require_gpu": "no"}).replace(str(tmp_path), "/srv")})
     command = f"LC_ALL=C.UTF-8 {folders[1]}/bin/ansible-playbook /srv/checkout/site.yml -i localhost, -c local"
 
-    for password in ("", "-e ansible_become_password=guess"):
+    for password, whose in (("", "sudo"), ("-e ansible_become_password=guess", "SSH user's")):
         refused = " ".join(board.ssh(f"{command} {password} 2>&1", "owner", check=False).stdout.split())
-        assert "Give the sudo password with -K" in refused
+        assert f"Give the {whose} password with -K" in refused
         assert "localhost Jetson Xavier NX 5.1.2 - - - failed" in refused
 
     first, second = (" ".join(board.ssh(f"{command} -e @/srv/vars.yml").stdout.split()) for _ in range(2))

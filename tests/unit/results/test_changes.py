@@ -32,6 +32,13 @@ OFF = {
 }
 
 
+def test_only_what_is_done_is_listed_in_short():
+    changes = [Change("cuda", f"install {name} with apt", APT, name, "1", ABSENT) for name in "abcde"]
+    assert change_lines(changes, is_foreseen=False, is_short=True) == ["install with apt: a, b, c and 2 more"]
+    for options in ({"is_foreseen": True, "is_short": True}, {"is_foreseen": False}):
+        assert change_lines(changes, **options) == ["install with apt: a, b, c, d, e"]
+
+
 def test_the_same_changes_as_deeds_and_as_differences():
     assert change_lines(reviewed([*CHANGES, STATE, UPGRADE]), is_foreseen=True) == [
         "install with apt: a, b",
