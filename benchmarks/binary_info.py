@@ -17,7 +17,7 @@ TARGET_SECONDS, TARGET_MEGABYTES = 2, 100
 # VmHWM, since getrusage also counts the process that this one was forked from.
 READER = """
 import json, re, sys
-from ansible_collections.edgeml.jetson.plugins.module_utils._binaries import binary_info
+from ansible_collections.edgeml.jetson.plugins.module_utils._formats.binaries import binary_info
 found = binary_info(sys.argv[1])
 assert found["sass"] and not found["unknown"], found
 print(json.dumps(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024))
