@@ -46,8 +46,8 @@ def reruns(bench, ours):
 
 def growth(bench, boards):
     """Each board answers to many names, since thirty would not fit. That makes no difference to the controller."""
-    # Through every role, as in an install, which a rerun would leave out.
-    quick = ("-e", json.dumps({"jetson_verify_checks": ["import_torch"], "__jetson_playbook": "benchmark"}))
+    # Through every role, which a rerun would leave out. In check mode, since a run changes no board under two names.
+    quick = ("--check", "-e", json.dumps({"jetson_verify_checks": ["import_torch"], "__jetson_playbook": "benchmark"}))
     fleets = {count: (boards * count)[:count] for count in (3, 30)}
     used = {count: usage(bench.command("site.yml", fleet, *quick), **bench.place) for count, fleet in fleets.items()}
     figures = {f"controller_{name}_{count}": [value] for count in used for name, value in used[count].items()}
@@ -73,16 +73,16 @@ def measure_bundled(bench):
 
 
 def measure(bench):
-    scripted = {}
-    for count in (1, FLEET):
-        with bench.fresh_boards(count) as boards:
-            scripted[count] = note(f"Seconds for the script on {count}", bench.script(boards))
     with bench.fresh_boards(FLEET) as boards:
         fleet_seconds, fleet_bytes = note(f"Seconds and bytes for site.yml on {FLEET}", bench.install(boards))
         figures = note("The controller", growth(bench, boards))
     with bench.fresh_boards(1) as boards:
         one_seconds, one_bytes = note("Seconds and bytes for site.yml on 1", bench.install(boards))
         figures.update(note("The reruns", reruns(bench, boards)))
+    scripted = {}
+    for count in (1, FLEET):
+        with bench.fresh_boards(count) as boards:
+            scripted[count] = note(f"Seconds for the script on {count}", bench.script(boards))
     once = {
         "first_install_ratio": one_seconds / scripted[1],
         "fleet_ratio": fleet_seconds / scripted[FLEET],
