@@ -16,10 +16,12 @@ def test_a_file_of_addresses_and_one_command(start, tmp_path):
 
     with owners_checkout(tmp_path, board, "owner") as place:
         prompts = {"BECOME password": f"{SUDO_PASSWORD}\n"}
+        place["env"] = {**place["env"], "TERM": "xterm", "COLUMNS": "80"}
         output, status = pexpect.run(f"{' '.join(COMMAND)} -K", 1500, True, prompts, encoding="utf-8", **place)
 
     assert status == 0, output
-    assert "5.1.2 1.13.1+cu117 0.14.1+cu117 skipped ok" in " ".join(output.split())
+    row = "JetPack: 5.1.2, torch: 1.13.1+cu117, torchvision: 0.14.1+cu117, GPU: skipped"  # Folded, at 80 columns.
+    assert f"{board.address}: ok Module: Jetson Xavier NX, {row}" in " ".join(output.split())
     (checked,) = json.loads((tmp_path / "jetson-reports/report.json").read_text())["boards"]
     passed = {check["name"] for check in checked["checks"] if check["status"] == "passed"}
     assert {"matmul_cpu", "training_cpu", "nms_cpu", "mobilenet_cpu", "cuda_on_path"} <= passed
