@@ -110,12 +110,14 @@ def mobilenet(bench: Bench) -> None:
         bench.compare("the output of a traced MobileNetV2", traced(image), expected, NETWORK_TOLERANCE)
 
 
-def _png(rows: List[List[int]]) -> bytes:
+def _png(colours: List[List[List[int]]]) -> bytes:
+    """Rows of red, of green and of blue. torchvision 0.8 decodes no other kind."""
+
     def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0)
-    pixels = zlib.compress(b"".join(bytes([0, *row]) for row in rows))
+    header = struct.pack(">IIBBBBB", len(colours[0][0]), len(colours[0]), 8, 2, 0, 0, 0)
+    pixels = zlib.compress(b"".join(b"\0" + b"".join(map(bytes, zip(*rows))) for rows in zip(*colours)))
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + pixels) + chunk(b"IEND")
 
 
@@ -146,15 +148,15 @@ def _decode(bench: Bench, data: bytes) -> Any:
 
 def image_decoding(bench: Bench) -> None:
     """A missing decoder is a warning: most programs read images with Pillow or OpenCV."""
-    gradient = [[0, 50, 100], [150, 200, 255]]
+    gradient = [[[0, 50, 100], [150, 200, 255]], [[10, 60, 110], [160, 210, 245]], [[20, 70, 120], [170, 220, 235]]]
     missing = []
-    for name, data, pixels in (("PNG", _png(gradient), gradient), ("JPEG", _jpeg(), [[192] * 8] * 8)):
+    for name, data, pixels in (("PNG", _png(gradient), gradient), ("JPEG", _jpeg(), [[[192] * 8] * 8])):
         try:
             decoded = _decode(bench, data)
         except Exception as error:
             missing.append(f"torchvision cannot decode a {name}: {error_text(error)}")
             continue
-        bench.compare(f"a decoded {name}", decoded, [pixels], EXACT)
+        bench.compare(f"a decoded {name}", decoded, pixels, EXACT)
     if missing:
         reason = "\n".join([*missing, _loader_error("image*.so")]).strip()
         raise Verdict("warning", reason, "torchvision-image-extension")
