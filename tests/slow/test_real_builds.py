@@ -88,6 +88,7 @@ def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the
     """Only torch is swapped, for the index's x86-64 build. Debian's archive is served under upstream's name."""
     entry = shipped_entry("1.13.0a0+d0d6b1f2")
     entry["torch"] = {"filename": "torch-1.13.0-cp38-cp38-manylinux1_x86_64.whl", "index": True}
+    entry["cuda"] = "bundled"  # Unlike NVIDIA's, this torch gets its CUDA libraries from the index.
     mirror = write_tree(
         tmp_path / "mirror", {"torchvision-0.14.1.tar.gz": source_archive("pytorch-vision", "bookworm")}
     )
@@ -95,6 +96,7 @@ def test_jetpack_5_0_2_compiles_its_default_torchvision_from_the_source_with_the
         "jetson_cache_dir": str(store_without_builds()),
         "jetson_report_dir": str(tmp_path / "report"),
         "jetson_mirror": str(mirror),
+        "jetson_cuda_version": "11.4",  # The shipped entry's. The board's other toolkit has a stand-in for libcudart.
         "jetson_pytorch_wheels": [entry],
         "jetson_verify_checks": [],
     }
